@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(boxpush_core NONE)
+
+find_package(ament_cmake REQUIRED)
+include(cmake/boxpush_python_package.cmake)
+
+boxpush_python_package()
+boxpush_script(boxpush bin boxpush_core.cli "")
+install(FILES cmake/script.py.in DESTINATION share/${PROJECT_NAME}/cmake)
+
+ament_package(CONFIG_EXTRAS cmake/boxpush_python_package.cmake)

@@ -1,0 +1,1 @@
+"""What the boxpush packages must agree on, with no ROS."""

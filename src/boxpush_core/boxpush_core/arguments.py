@@ -1,0 +1,40 @@
+"""Argument types that several verbs share."""
+
+import argparse
+from collections.abc import Callable
+from typing import TypeVar
+
+Number = TypeVar("Number", int, float)
+
+
+def between(low: Number, high: Number) -> Callable[[str], Number]:
+    """An argparse type for a number in [low, high]; whole if the bounds are."""
+
+    def number(text: str) -> Number:
+        what = "a whole number" if isinstance(low, int) else "a number"
+        refusal = argparse.ArgumentTypeError(f"'{text}' is not {what} from {low} to {high}")
+        try:
+            value = type(low)(text)
+        except ValueError:
+            raise refusal from None
+        if not low <= value <= high:
+            raise refusal
+        return value
+
+    return number
+
+
+seed = between(0, 2**31 - 1)
+
+
+def add_bag_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--bags",
+        nargs="+",
+        required=True,
+        metavar="[KIND=]PATH",
+        help="bag folders, .mcap or .db3 files, folders of bags, or a dataset .yaml",
+    )
+    parser.add_argument("--namespace", help="the robot to read, if a bag holds several")
+    parser.add_argument("--camera-topic", help="the camera to read, if a robot has several")
+    parser.add_argument("--command-topic", help="the commands to read, if a robot has several")

@@ -1,0 +1,92 @@
+"""The `boxpush` command: finds a verb's module, runs it, and reports its result or its error."""
+
+import argparse
+import contextlib
+import importlib
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from boxpush_core.errors import UserError
+
+# A table and not a search of the installed packages, so that --help imports nothing.
+VERBS = {
+    "demo": ("boxpush_eval", "collect, train and run a simulated fleet, from nothing"),
+    "collect": ("boxpush_sim", "record scripted demonstrations in the simulator"),
+    "drive": ("boxpush_rqt", "drive and record a simulated robot yourself"),
+    "inspect": ("boxpush_training", "show what training would see in bags"),
+    "train": ("boxpush_training", "train a policy on bags and export it"),
+    "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
+    "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
+    "check": ("boxpush_policy", "say whether this robot is ready"),
+    "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
+}
+
+
+class Outcome(NamedTuple):
+    """What a verb's `run` returns: text for a person, and the document that --json prints."""
+
+    text: str
+    document: dict[str, Any]
+    exit_code: int = 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see '{self.prog} --help')")
+
+
+@contextlib.contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """Keeps stdout for the result. By descriptor, since C libraries and children print too."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+def _choose_verb(arguments: Sequence[str]) -> str:
+    parser = _Parser(
+        prog="boxpush",
+        usage="boxpush VERB [options]",
+        description="Teach a fleet of robots by driving one.",
+        epilog="verbs:\n" + "\n".join(f"  {verb:<10}{text}" for verb, (_, text) in VERBS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("verb", choices=VERBS, metavar="VERB", help="one of those below")
+    return str(parser.parse_args(arguments[:1] or ["--help"]).verb)
+
+
+def _run(arguments: Sequence[str]) -> int:
+    verb = _choose_verb(arguments)
+    package, summary = VERBS[verb]
+    module = importlib.import_module(f"{package}.verbs.{verb}")
+    parser = _Parser(prog=f"boxpush {verb}", description=summary, allow_abbrev=False)
+    module.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON document")
+    options = parser.parse_args(arguments[1:])
+    with _stdout_to_stderr():
+        outcome: Outcome = module.run(options)
+    print(json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text)
+    return outcome.exit_code
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return _run(sys.argv[1:] if arguments is None else arguments)
+    except (UserError, OSError) as error:
+        message = str(error)
+    except ModuleNotFoundError as error:
+        message = f"this needs the package '{error.name}', which is not installed: use ./run."
+    except KeyboardInterrupt:
+        print("boxpush: interrupted", file=sys.stderr)
+        return 130
+    print(f"boxpush: {message}", file=sys.stderr)
+    return 2

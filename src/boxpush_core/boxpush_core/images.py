@@ -1,0 +1,30 @@
+"""Camera frames with the fields of the ROS messages, so that either can be passed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+
+
+class RawImage(NamedTuple):
+    """As sensor_msgs/Image. `data` is any buffer of bytes."""
+
+    height: int
+    width: int
+    encoding: str
+    step: int
+    data: Any
+
+    @classmethod
+    def from_rgb(cls, pixels: Pixels) -> "RawImage":
+        height, width, _ = pixels.shape
+        return cls(height, width, "rgb8", 3 * width, pixels.reshape(-1))
+
+
+class CompressedImage(NamedTuple):
+    """As sensor_msgs/CompressedImage."""
+
+    format: str
+    data: Any

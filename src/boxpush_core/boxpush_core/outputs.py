@@ -1,0 +1,41 @@
+"""Where results go, without overwriting earlier ones or leaving half a file."""
+
+import contextlib
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from boxpush_core.errors import UserError
+
+
+def new_folder(chosen: Path | None, verb: str) -> Path:
+    """Makes the folder that the user chose, which must be empty, or else the next runs/VERB-N."""
+    if chosen is None:
+        numbered = (Path("runs") / f"{verb}-{number}" for number in itertools.count(1))
+        chosen = next(folder for folder in numbered if not folder.exists())
+    elif chosen.exists() and (not chosen.is_dir() or any(chosen.iterdir())):
+        raise UserError(f"{chosen} already exists and is not empty: choose another --out.")
+    chosen.mkdir(parents=True, exist_ok=True)
+    return chosen
+
+
+def new_file(path: Path) -> Path:
+    """Checks, before any long work, that a result can go to `path`."""
+    if path.exists():
+        raise UserError(f"{path} already exists: choose another name, or remove it.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+@contextlib.contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yields a temporary path, which becomes `path` only if the block succeeds."""
+    partial = path.with_name(f".{os.getpid()}.partial.{path.name}")
+    try:
+        yield partial
+        with partial.open("rb") as written:
+            os.fsync(written.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

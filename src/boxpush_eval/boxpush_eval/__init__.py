@@ -1,0 +1,1 @@
+"""Evaluation of policies, and the demo."""

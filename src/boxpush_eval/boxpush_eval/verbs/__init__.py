@@ -1,0 +1,1 @@
+"""One module per verb: it parses and calls, and imports heavy libraries only in `run`."""

@@ -1,0 +1,1 @@
+"""Windows for driving and watching robots."""

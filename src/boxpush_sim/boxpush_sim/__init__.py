@@ -1,0 +1,1 @@
+"""The simulated arena, its cameras and its scripted operators."""

@@ -1,0 +1,1 @@
+"""What a person commands: gamepad, keys, episode marks and recording."""

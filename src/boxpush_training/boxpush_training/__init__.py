@@ -1,0 +1,1 @@
+"""From bags to an int8 policy."""
