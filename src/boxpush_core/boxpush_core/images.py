@@ -28,3 +28,12 @@ class CompressedImage(NamedTuple):
 
     format: str
     data: Any
+
+
+def to_jpeg(pixels: Pixels, quality: int = 90) -> CompressedImage:
+    """RGB pixels as image_transport would publish them."""
+    import cv2  # Here, so that a robot which only passes frames on does not load OpenCV.
+
+    bgr = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    _, data = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return CompressedImage("rgb8; jpeg compressed bgr8", data.tobytes())
