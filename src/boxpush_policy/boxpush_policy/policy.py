@@ -1,0 +1,96 @@
+"""The streaming policy: one frame in, one command out."""
+
+import copy
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+from numpy.typing import NDArray
+
+from boxpush_core.command import Command
+from boxpush_core.errors import UserError
+from boxpush_policy import frames
+from boxpush_policy.model_file import Model, ModelInfo, read_model
+
+
+class Policy:
+    """Call `step` at `info.rate_hz`, and `reset` after any break in the frames."""
+
+    def __init__(self, model: Model) -> None:
+        self.info = model.info
+        self.sha256 = model.sha256
+        self._interpreter = Interpreter(model_content=model.graph, num_threads=1)
+        self._interpreter.allocate_tensors()
+        # Each gives a view of the interpreter's own memory, which must be let go before it runs.
+        self._views = {
+            name: self._interpreter.tensor(index)
+            for name, index in _find_tensors(self._interpreter, self.info).items()
+        }
+        self._interpreter_lock = threading.Lock()
+        self.reset()
+
+    @classmethod
+    def load(cls, path: Path | str) -> "Policy":
+        model = read_model(path)
+        try:
+            return cls(model)
+        except (ValueError, RuntimeError) as error:
+            cause = " ".join(str(error).split()).rstrip(".")
+            raise UserError(f"{path} cannot run here ({cause}): export it again.") from None
+
+    def fork(self) -> "Policy":
+        """A policy for another robot: the same interpreter, and a fresh history of its own."""
+        other = copy.copy(self)
+        other.reset()
+        return other
+
+    def reset(self) -> None:
+        self._history: NDArray[np.float32] | None = None
+        self.expert_weights = np.full(self.info.experts, 1 / self.info.experts, np.float32)
+
+    def step(self, image: Any) -> Command:
+        """The command for this frame: finite, and within the model's limits.
+
+        `image` has the fields of a ROS Image or CompressedImage. A BadFrame changes nothing.
+        """
+        views, limits = self._views, self.info.limits
+        with self._interpreter_lock:
+            frames.to_input(image, self.info.width, self.info.height, views["image"]()[0])
+            if self._history is None:
+                self._history = self._first_history()
+            views["history"]()[0] = self._history
+            self._interpreter.invoke()
+            self._history[:-1] = self._history[1:]
+            self._history[-1:] = views["embedding"]()
+            self.expert_weights = views["expert_weights"]()[0].copy()
+            linear, angular = views["command"]()[0].tolist()
+        return limits.clamp(Command(linear * limits.linear, angular * limits.angular))
+
+    def _first_history(self) -> NDArray[np.float32]:
+        """The current frame's embedding in every place, as training pads a short history."""
+        self._views["history"]().fill(0)
+        self._interpreter.invoke()
+        return np.repeat(self._views["embedding"](), self.info.history - 1, axis=0)
+
+
+def _find_tensors(interpreter: Interpreter, info: ModelInfo) -> dict[str, int]:
+    """Tensor indices by signature name, since conversion may reorder them."""
+    runner = interpreter.get_signature_runner()
+    found = runner.get_input_details() | runner.get_output_details()
+    embedding = int(found["embedding"]["shape"][-1]) if "embedding" in found else 0
+    wanted = {
+        "image": (np.uint8, [1, info.height, info.width, 3]),
+        "history": (np.float32, [1, info.history - 1, embedding]),
+        "command": (np.float32, [1, 2]),
+        "expert_weights": (np.float32, [1, info.experts]),
+        "embedding": (np.float32, [1, embedding]),
+    }
+    for name, (dtype, shape) in wanted.items():
+        if name not in found or (found[name]["dtype"], list(found[name]["shape"])) != (
+            dtype,
+            shape,
+        ):
+            raise ValueError(f"its graph has no {dtype.__name__} tensor '{name}' of shape {shape}")
+    return {name: found[name]["index"] for name in wanted}
