@@ -1,0 +1,89 @@
+"""Turns what a person does into operator messages: the episodes and their verdicts."""
+
+import secrets
+from collections import deque
+from typing import NamedTuple
+
+from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
+from boxpush_teleop.intent import Intent, Press
+
+ERASE_S = 5.0
+REPEATED_VERDICTS = 16
+_LONGEST_STEP_S = 0.5  # between two messages of one stretch of driving
+
+
+class Reply(NamedTuple):
+    done: bool
+    text: str
+
+
+class Marker:
+    def __init__(self, kind: str, view: str, erase_s: float = ERASE_S) -> None:
+        self.kind = kind
+        self.view = view
+        self.episode = 0
+        self._erase_s = erase_s
+        self._session = secrets.randbits(63)
+        self._started = 0
+        self._verdicts: deque[Verdict] = deque(maxlen=REPEATED_VERDICTS)
+        # The stretches of driving that can still be erased, as [from_s, to_s].
+        self._driven: list[list[float]] = []
+        self._was_driving = False
+
+    def __str__(self) -> str:
+        episode = f"episode {self.episode}" if self.episode else "no episode"
+        return f"{episode} ({self.kind}, {self.view} view)"
+
+    @property
+    def is_keeping(self) -> bool:
+        """Whether driving now makes samples: in an episode, or before any was started."""
+        return bool(self.episode) or not self._started
+
+    def state(self, intent: Intent, now_s: float) -> OperatorState:
+        """The message to send now."""
+        if self._was_driving and self._driven and now_s - self._driven[-1][1] <= _LONGEST_STEP_S:
+            self._driven[-1][1] = now_s
+        driving = intent.driving and intent.command.is_finite and self.is_keeping
+        if driving and not (self._driven and self._driven[-1][1] == now_s):
+            self._driven.append([now_s, now_s])
+        self._was_driving = driving
+        marks = (self.episode, self.kind, self.view, tuple(self._verdicts))
+        return OperatorState(self._session, now_s, intent.driving, *intent.command, *marks)
+
+    def press(self, press: Press, now_s: float) -> Reply:
+        if press is Press.ERASE:
+            return self._erase(now_s)
+        if press in (Press.SAVE, Press.DISCARD):
+            return self._close(Action[press.name])
+        if self.episode:
+            return Reply(False, f"episode {self.episode} is open: save or discard it first")
+        if press is Press.KIND:
+            self.kind = KINDS[(KINDS.index(self.kind) + 1) % len(KINDS)]
+            return Reply(True, f"kind is now {self.kind}")
+        self._started += 1
+        self.episode = self._started
+        self._driven.clear()
+        return Reply(True, f"started {self}")
+
+    def _close(self, action: Action) -> Reply:
+        if not self.episode:
+            return Reply(False, "no episode is open: start one first")
+        closed, self.episode = self.episode, 0
+        self._verdicts.append(Verdict(int(action), closed))
+        self._driven.clear()
+        return Reply(True, f"{'saved' if action is Action.SAVE else 'discarded'} episode {closed}")
+
+    def _erase(self, now_s: float) -> Reply:
+        """Counts driven time only, since people let go first and think afterwards."""
+        if not self._driven:
+            return Reply(False, "nothing to erase: no driving in an open episode")
+        left_s = self._erase_s
+        while self._driven and left_s > 0:
+            start_s, end_s = self._driven.pop()
+            from_s = max(start_s, end_s - left_s)
+            left_s -= end_s - start_s
+        if from_s > start_s:
+            self._driven.append([start_s, from_s])
+        self._was_driving = False
+        self._verdicts.append(Verdict(int(Action.ERASE), self.episode, from_s, now_s))
+        return Reply(True, f"erased the last {self._erase_s - max(left_s, 0):.1f} s of driving")

@@ -1,0 +1,50 @@
+"""What the pad's node and the keyboard's share: a Station's topics."""
+
+import time
+
+from rclpy.clock import Clock, ClockType
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+
+from boxpush_core.marks import OperatorState
+from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
+from boxpush_teleop.station import SEND_PERIOD_S, Station
+from boxpush_teleop.status import Status
+
+
+def to_message(state: OperatorState) -> Operator:
+    verdicts = [Verdict(**verdict._asdict()) for verdict in state.verdicts]
+    return Operator(**state._asdict() | {"verdicts": verdicts})
+
+
+class OperatorLink:
+    def __init__(self, node: Node, station: Station) -> None:
+        self._station = station
+        # Depth 1: after a Wi-Fi stall only the newest command may reach the robot.
+        self._publisher = node.create_publisher(Operator, "operator", 1)
+        node.create_subscription(
+            RecordingStatus, "recording_status", self._on_status, qos_profile_sensor_data
+        )
+        node.create_timer(SEND_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def send_news(self) -> None:
+        now_s = time.monotonic()
+        if self._station.has_news(now_s):
+            self._send(self._station.message(now_s))
+
+    def close(self) -> None:
+        self._send(self._station.farewell(time.monotonic()))
+        self._publisher.wait_for_all_acked(Duration(seconds=1))
+
+    def _tick(self) -> None:
+        now_s = time.monotonic()
+        self._send(self._station.message(now_s))
+        self._station.watch(now_s)
+
+    def _send(self, state: OperatorState | None) -> None:
+        if state is not None:
+            self._publisher.publish(to_message(state))
+
+    def _on_status(self, message: RecordingStatus) -> None:
+        self._station.status.heard(Status.from_message(message), time.monotonic())

@@ -1,0 +1,128 @@
+"""A gamepad's layout, and what its stream of reports means."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from boxpush_core.command import Command, Limits
+from boxpush_core.errors import UserError
+from boxpush_core.settings import Settings, load_settings, shipped_or_file
+from boxpush_teleop.intent import HOLD, RELEASE, Intent, Press
+
+PADS = Path(__file__).parent / "pads"
+LOST_AFTER_S = 0.3  # joy repeats every 0.05 s
+SILENT_AFTER_S = 1.3  # until then the last marks are still repeated
+# SDL lets go of every button of an unplugged pad, and joy sends that before it falls silent.
+# So a release counts only once the pad has gone on reporting for this long.
+RELEASE_AFTER_S = 0.12
+
+
+class _LinearAxis(Settings):
+    x: NonNegativeInt
+    invert: bool = False
+
+
+class _AngularAxis(Settings):
+    yaw: NonNegativeInt
+    invert: bool = False
+
+
+class Layout(Settings):
+    """Indices into sensor_msgs/Joy, under teleop_twist_joy's names."""
+
+    enable_button: NonNegativeInt
+    axis_linear: _LinearAxis
+    axis_angular: _AngularAxis
+    buttons: dict[Press, NonNegativeInt] = Field(default_factory=dict)
+    deadzone: float = Field(default=0.08, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _one_job_each(self) -> Self:
+        used = [self.enable_button, *self.buttons.values()]
+        for button in used:
+            if used.count(button) > 1:
+                raise ValueError(f"button {button} has two jobs: give each job its own button")
+        if self.axis_linear.x == self.axis_angular.yaw:
+            raise ValueError("axis_linear and axis_angular are the same axis: give each its own")
+        return self
+
+
+def load_layout(name: str) -> Layout:
+    return load_settings(Layout, shipped_or_file(name, PADS, "pad layout"))
+
+
+class Pad:
+    def __init__(self, layout: Layout, limits: Limits) -> None:
+        self._layout = layout
+        self._limits = limits
+        self._heard_s = -math.inf
+        self._intent: Intent | None = None
+        self._let_go_s: float | None = None
+        self._down: set[Press] = set()
+
+    def report(
+        self, axes: Sequence[float], buttons: Sequence[int], now_s: float, sent_s: float
+    ) -> list[Press]:
+        """Takes the pad's state and returns the new presses. `sent_s` is on the sender's clock."""
+        layout = self._layout
+        self._check_size(len(axes), len(buttons))
+        down = {press for press, index in layout.buttons.items() if buttons[index]}
+        if self._heard_s == -math.inf:
+            self._down = down  # held since before we started
+        if not self.is_live(now_s):
+            self._let_go_s = None
+        presses = [press for press in Press if press in down - self._down]
+        self._down, self._heard_s = down, now_s
+        if buttons[layout.enable_button]:
+            self._let_go_s = None
+            self._intent = self._drive(axes)
+        else:
+            self._let_go(sent_s)
+        return presses
+
+    def is_live(self, now_s: float) -> bool:
+        return now_s - self._heard_s <= LOST_AFTER_S
+
+    def intent(self, now_s: float) -> Intent | None:
+        if self._intent is None or now_s - self._heard_s > SILENT_AFTER_S:
+            return None
+        return HOLD if self._intent.driving and not self.is_live(now_s) else self._intent
+
+    def _let_go(self, sent_s: float) -> None:
+        if self._let_go_s is None:
+            self._let_go_s = sent_s
+        # abs: the sender's clock may step back.
+        if abs(sent_s - self._let_go_s) >= RELEASE_AFTER_S:
+            self._intent = RELEASE
+        elif self._intent and self._intent.driving:
+            self._intent = HOLD
+
+    def _drive(self, axes: Sequence[float]) -> Intent:
+        linear, angular = self._layout.axis_linear, self._layout.axis_angular
+        if not (math.isfinite(axes[linear.x]) and math.isfinite(axes[angular.yaw])):
+            return HOLD
+        command = Command(
+            self._limits.linear * self._shaped(axes[linear.x], linear.invert),
+            self._limits.angular * self._shaped(axes[angular.yaw], angular.invert),
+        )
+        return Intent(True, self._limits.clamp(command))
+
+    def _shaped(self, tilt: float, invert: bool) -> float:
+        deadzone = self._layout.deadzone
+        if abs(tilt) <= deadzone:
+            return 0.0
+        return math.copysign((abs(tilt) - deadzone) / (1 - deadzone), -tilt if invert else tilt)
+
+    def _check_size(self, axes: int, buttons: int) -> None:
+        layout = self._layout
+        last_axis = max(layout.axis_linear.x, layout.axis_angular.yaw)
+        last_button = max([layout.enable_button, *layout.buttons.values()])
+        if last_axis >= axes or last_button >= buttons:
+            raise UserError(
+                f"the layout uses axis {last_axis} and button {last_button}, but the pad has "
+                f"{axes} axes and {buttons} buttons: run joy's game_controller_node, "
+                "or give a layout for this pad."
+            )

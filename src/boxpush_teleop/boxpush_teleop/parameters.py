@@ -1,0 +1,35 @@
+"""The parameters of the nodes that a person drives through."""
+
+from pydantic import Field, PositiveFloat, ValidationInfo, field_validator
+
+from boxpush_core.command import Limits
+from boxpush_core.marks import KINDS, VIEWS
+from boxpush_core.settings import Settings
+from boxpush_teleop.marker import ERASE_S, Marker
+
+
+class DriveParameters(Settings):
+    scale_linear: PositiveFloat = Field(default=Limits().linear, alias="scale_linear.x")
+    scale_angular: PositiveFloat = Field(default=Limits().angular, alias="scale_angular.yaw")
+    kind: str = KINDS[0]
+    view: str = VIEWS[0]
+    erase_s: PositiveFloat = ERASE_S
+
+    @field_validator("kind", "view")
+    @classmethod
+    def _is_known(cls, word: str, info: ValidationInfo) -> str:
+        known = KINDS if info.field_name == "kind" else VIEWS
+        if word.lower() not in known:
+            raise ValueError(f"'{word}' is not one of {', '.join(known)}")
+        return word.lower()
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.scale_linear, self.scale_angular)
+
+    def marker(self) -> Marker:
+        return Marker(self.kind, self.view, self.erase_s)
+
+
+class PadParameters(DriveParameters):
+    pad: str = "standard"

@@ -1,0 +1,72 @@
+"""The operator's end of a recording: what to send to the robot, and what to tell the person."""
+
+from collections.abc import Callable
+
+from boxpush_core.marks import OperatorState
+from boxpush_teleop.intent import HOLD, Device, Intent, Press
+from boxpush_teleop.marker import Marker
+from boxpush_teleop.rumble import ALARM, Rumble, confirmation
+from boxpush_teleop.status import LatestStatus
+
+SEND_PERIOD_S = 0.05
+_REMIND_EVERY_S = 10.0
+
+
+class Station:
+    """`say(text, is_warning)` tells the person."""
+
+    def __init__(self, device: Device, marker: Marker, say: Callable[[str, bool], None]) -> None:
+        self.marker = marker
+        self.status = LatestStatus()
+        self.rumble = Rumble()
+        self._device = device
+        self._say = say
+        self._sent: Intent | None = None
+        self._pressed = False
+        self._problems: list[str] | None = None
+        self._alarm_s = -float("inf")
+
+    def press(self, press: Press, now_s: float) -> None:
+        reply = self.marker.press(press, now_s)
+        self._pressed = True
+        self._say(reply.text, not reply.done)
+        self.rumble.play(confirmation(press, reply.done, self.marker.kind), now_s)
+        if reply.done and press is Press.START and self.status.get(now_s).problems:
+            self._alarm(now_s)
+
+    def has_news(self, now_s: float) -> bool:
+        return self._pressed or self._device.intent(now_s) != self._sent
+
+    def message(self, now_s: float) -> OperatorState | None:
+        """What to send now; None to stay silent."""
+        self._sent, self._pressed = self._device.intent(now_s), False
+        return None if self._sent is None else self.marker.state(self._sent, now_s)
+
+    def farewell(self, now_s: float) -> OperatorState | None:
+        """The last message. It stops a robot that we drive, and does not release it."""
+        if self._sent is None:
+            return None
+        return self.marker.state(HOLD if self._sent.driving else self._sent, now_s)
+
+    def watch(self, now_s: float) -> None:
+        """Raises the alarm on a new problem, and again and again while an episode suffers it."""
+        problems = list(self.status.get(now_s).problems)
+        before, self._problems = self._problems, problems
+        if before is None:
+            return  # not recording is normal at the start, and in a plain take-over
+        overdue = self.marker.episode and now_s - self._alarm_s > _REMIND_EVERY_S
+        if set(problems) - set(before) or (problems and overdue):
+            self._alarm(now_s)
+        elif before and not problems:
+            self._say("the recorder is ready", False)
+
+    def summary(self, now_s: float) -> str:
+        status = self.status.get(now_s)
+        figures = [status.rates, status.mix] if status.kinds else []
+        return " | ".join([*status.problems, str(self.marker), *figures])
+
+    def _alarm(self, now_s: float) -> None:
+        self._alarm_s = now_s
+        self.rumble.play(ALARM, now_s)
+        for problem in self.status.get(now_s).problems:
+            self._say(problem, True)
