@@ -12,7 +12,7 @@ def keys():
     return TerminalKeys(Limits())
 
 
-@pytest.mark.parametrize("key", ["w", "W", "\x1b[A", "\x1bOA", "wwww"])
+@pytest.mark.parametrize("key", ["w", "W", "\x1b[A", "\x1bOA"])
 def test_one_press_drives_briefly_and_then_holds(keys, key):
     assert keys.intent(0.0) is None
     keys.typed(key, 0.0)

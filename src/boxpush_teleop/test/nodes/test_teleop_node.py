@@ -1,0 +1,63 @@
+import math
+import signal
+import subprocess
+
+import pytest
+from joy_reports import DEAD_MAN, START
+from sensor_msgs.msg import JoyFeedback
+from teleop_rig import executable, rig  # noqa: F401
+
+from boxpush_msgs.msg import Operator
+
+
+@pytest.fixture
+def driving(rig):  # noqa: F811
+    rig.sent = rig.listen(Operator, "operator")
+    rig.teleop = rig.start("boxpush_teleop", "teleop_node", "-p", "scale_linear.x:=1")
+    rig.hold(DEAD_MAN, forwards=1, until=lambda: rig.sent and rig.sent[-1].linear == 1.0)
+    rig.sent.clear()
+    return rig
+
+
+def test_release_and_marks_reach_the_robot_and_the_pad_buzzes(driving):
+    buzzes = driving.listen(JoyFeedback, "joy/set_feedback")
+    driving.hold(until=lambda: driving.sent and not driving.sent[-1].driving)
+    driving.hold(seconds=0.5)
+    driving.hold(START, until=lambda: driving.sent[-1].episode == 1 and len(buzzes) >= 2)
+    assert (driving.sent[-1].kind, driving.sent[-1].view) == ("single", "direct")
+    assert [(b.type, b.id, b.intensity) for b in buzzes[:2]] == [(1, 0, 1.0), (1, 0, 0.0)]
+
+
+def test_neither_unplugging_nor_a_restart_releases_the_robot(driving):
+    driving.report()  # SDL lets go of everything as the pad goes
+    driving.wait(seconds=1.5)
+    assert math.isnan(driving.sent[-1].linear)
+    driving.teleop.kill()
+    driving.start("boxpush_teleop", "teleop_node")
+    driving.wait(until=lambda: driving.node.count_publishers("operator") == 2)
+    driving.wait(seconds=0.5)
+    assert all(message.driving for message in driving.sent)
+    driving.hold(until=lambda: not driving.sent[-1].driving)
+
+
+def test_quitting_in_a_take_over_stops_the_robot_and_keeps_it(driving):
+    driving.teleop.send_signal(signal.SIGINT)
+    driving.hold(DEAD_MAN, forwards=1, until=lambda: driving.teleop.poll() is not None)
+    driving.wait(seconds=0.2)
+    assert driving.teleop.returncode == 0
+    assert driving.sent[-1].driving and math.isnan(driving.sent[-1].linear)
+
+
+@pytest.mark.parametrize(
+    ("node", "parameter", "words"),
+    [
+        ("teleop_node", "pad:=xbox", "one of one_stick, standard"),
+        ("teleop_node", "kind:=statik", "not one of single, static"),
+        ("keyboard_node", "view:=onboard", "needs a terminal"),
+    ],
+)
+def test_a_mistake_gets_one_line(node, parameter, words):
+    command = [executable("boxpush_teleop", node), "--ros-args", "-p", parameter]
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert result.returncode == 2
+    assert words in result.stderr and "Traceback" not in result.stderr
