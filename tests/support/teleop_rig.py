@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 import rclpy
 from ament_index_python import get_package_prefix
-from joy_reports import report
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import Joy
+
+from joy_reports import report
 
 NAMESPACE = "/robot0"
 PATIENCE_S = 30

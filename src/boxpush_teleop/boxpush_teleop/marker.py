@@ -48,7 +48,8 @@ class Marker:
             self._driven.append([now_s, now_s])
         self._was_driving = driving
         marks = (self.episode, self.kind, self.view, tuple(self._verdicts))
-        return OperatorState(self._session, now_s, intent.driving, *intent.command, *marks)
+        linear, angular = intent.command
+        return OperatorState(self._session, now_s, intent.driving, linear, angular, *marks)
 
     def press(self, press: Press, now_s: float) -> Reply:
         if press is Press.ERASE:

@@ -15,9 +15,7 @@ _CLEAR_LINE = "\r\x1b[K"
 class Terminal:
     def __init__(self) -> None:
         if not sys.stdin.isatty():
-            raise UserError(
-                "the keyboard needs a terminal: start it with 'ros2 run', and over SSH use 'ssh -t'."
-            )
+            raise UserError("the keyboard needs a terminal: use 'ros2 run', and 'ssh -t' over SSH.")
         self._input = sys.stdin.fileno()
         self._saved = termios.tcgetattr(self._input)
         self._status = ""

@@ -1,6 +1,5 @@
 """The gamepad's driver and teleop_node, on the computer that the pad is connected to."""
 
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
@@ -8,6 +7,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from boxpush_teleop.parameters import PadParameters
+from launch import LaunchDescription
 
 DESCRIPTIONS = {
     "pad": "a shipped layout (standard, one_stick) or a YAML file",

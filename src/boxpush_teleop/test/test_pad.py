@@ -3,12 +3,12 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from joy_reports import DEAD_MAN, report
 
 from boxpush_core.command import Command, Limits
 from boxpush_core.errors import UserError
 from boxpush_teleop.intent import HOLD, RELEASE, Intent, Press
 from boxpush_teleop.pad import PADS, Pad, load_layout
+from joy_reports import DEAD_MAN, report
 
 
 class Hand:

@@ -2,13 +2,13 @@
 
 import time
 
+from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
 from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from boxpush_core.marks import OperatorState
-from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
 from boxpush_teleop.station import SEND_PERIOD_S, Station
 from boxpush_teleop.status import Status
 

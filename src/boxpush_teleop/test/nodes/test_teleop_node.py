@@ -3,15 +3,15 @@ import signal
 import subprocess
 
 import pytest
-from joy_reports import DEAD_MAN, START
-from sensor_msgs.msg import JoyFeedback
-from teleop_rig import executable, rig  # noqa: F401
-
 from boxpush_msgs.msg import Operator
+from sensor_msgs.msg import JoyFeedback
+
+from joy_reports import DEAD_MAN, START
+from teleop_rig import executable
 
 
 @pytest.fixture
-def driving(rig):  # noqa: F811
+def driving(rig):
     rig.sent = rig.listen(Operator, "operator")
     rig.teleop = rig.start("boxpush_teleop", "teleop_node", "-p", "scale_linear.x:=1")
     rig.hold(DEAD_MAN, forwards=1, until=lambda: rig.sent and rig.sent[-1].linear == 1.0)

@@ -1,0 +1,3 @@
+from teleop_rig import rig
+
+__all__ = ["rig"]
