@@ -98,7 +98,7 @@ class BagWriter:
         os.fsync(self._file.fileno())
         self._flushed_s = time.monotonic()
 
-    def _new(self, type_name: str, *fields: object) -> Any:
+    def _new(self, type_name: str, *fields: Any) -> Any:
         return self._store.types[type_name](*fields)
 
     def _header(self, time_s: float, frame_id: str = "") -> Any:
