@@ -1,0 +1,23 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from boxpush_sim.camera import Camera, Light
+
+def render(
+    cuboids: NDArray[np.float32],
+    camera: Camera,
+    light: Light,
+    width: int,
+    height: int,
+    seen: NDArray[np.float32] | None = None,
+) -> NDArray[np.uint8]:
+    """An RGB image. `seen` is filled with the area that each cuboid takes in it, in pixels."""
+
+def traction(
+    bodies: NDArray[np.float64],
+    poses: NDArray[np.float64],
+    velocities: NDArray[np.float64],
+    step_s: float,
+    forces: NDArray[np.float64],
+) -> None:
+    """Fills `forces` with what the floor exerts on each body."""

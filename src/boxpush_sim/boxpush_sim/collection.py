@@ -1,0 +1,134 @@
+"""Scripted demonstrations, recorded as a bag that training cannot tell from a robot's."""
+
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from boxpush_core.arena import Arena, load_arena
+from boxpush_core.bag_writer import BagWriter
+from boxpush_core.command import STOP, Command, Limits
+from boxpush_core.errors import UserError
+from boxpush_core.images import Pixels, to_jpeg
+from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
+from boxpush_core.outputs import new_folder
+from boxpush_core.progress import progress
+from boxpush_sim.drivers import OPERATORS, Driver, PolicyDriver
+from boxpush_sim.robot import FINGER_M
+from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
+from boxpush_sim.staging import STAGES
+
+# Many short episodes show more lights, layouts and mishaps than a few long ones.
+EPISODE_SAMPLES = {"single": 60, "static": 60, "dynamic": 150, "recovery": 12}
+_JPEG_QUALITY = 95
+_PAUSE_S = 1.0
+_REACTION_S = 0.01
+
+
+class Collected(NamedTuple):
+    bag: Path
+    samples: int
+    episodes: int
+    delivered: int  # By all robots.
+
+
+class _Sample(NamedTuple):
+    pixels: Pixels
+    wanted: Command  # The operator's, and so the label.
+    driven: Command
+
+
+def episode_seed(seed: int, kind: str, episode: int) -> np.random.SeedSequence:
+    """A stream that no plain seed gives, so that evaluation never meets a training layout."""
+    return np.random.SeedSequence(seed, spawn_key=(KINDS.index(kind), episode))
+
+
+def _disturbances(rng: np.random.Generator) -> Iterator[Command]:
+    """Short pushes off course. Without them no demonstration would show how to get back on it."""
+    while True:
+        yield from [STOP] * rng.integers(3, 14)
+        yield from [Command(rng.uniform(-0.08, 0.08), rng.uniform(-1.5, 1.5))] * rng.integers(1, 4)
+
+
+def _demonstrate(
+    simulation: Simulation, operator: Driver, peers: Driver | None, rng: np.random.Generator
+) -> Iterator[_Sample]:
+    for push in _disturbances(rng):
+        wanted = operator.command(simulation, 0)
+        driven = Limits().clamp(Command(wanted.linear + push.linear, wanted.angular + push.angular))
+        yield _Sample(simulation.pixels(0), wanted, driven)
+        others = range(1, simulation.robots)
+        simulation.step(
+            [driven, *(peers.command(simulation, i) if peers else STOP for i in others)]
+        )
+        if simulation.lost[0]:
+            return
+
+
+def _peers(kind: str, robots: int, model: Path | None) -> Driver | None:
+    if kind in ("static", "dynamic") and robots < 2:
+        raise UserError(f"{kind} demonstrations need other robots: give --robots 2 or more.")
+    if kind != "dynamic":
+        if model is not None:
+            raise UserError("only --kind dynamic runs a model: leave out --model.")
+        return None
+    if model is None:
+        raise UserError("in dynamic demonstrations the other robots run a policy: give --model.")
+    from boxpush_policy.policy import Policy
+
+    return PolicyDriver(Policy.load(model))
+
+
+def collect(
+    kind: str,
+    samples: int,
+    out: Path | None,
+    *,
+    robots: int = 10,
+    seed: int = 0,
+    view: str = "onboard",
+    model: Path | None = None,
+    arena: Arena | None = None,
+    finger_m: float = FINGER_M,
+) -> Collected:
+    """Writes a bag of exactly `samples` labelled frames, as the new or empty folder `out`."""
+    arena = arena or load_arena()
+    peers = _peers(kind, robots, model)
+
+    def staged(episode: int) -> tuple[Simulation, Iterator[_Sample]]:
+        world, pushes = episode_seed(seed, kind, episode).spawn(2)
+        fleet = 1 if kind == "single" else robots
+        simulation = Simulation(arena, fleet, world, finger_m=finger_m, stage=STAGES[kind])
+        rng = np.random.default_rng(pushes)
+        return simulation, _demonstrate(simulation, OPERATORS[view], peers, rng)
+
+    staged(1)  # Whatever is refused, is refused before a folder is made.
+    folder = new_folder(out, "collect")
+    folder.rmdir()
+    time_s, written, episode, delivered = _PAUSE_S, 0, 0, 0
+    state = OperatorState(seed + 1, time_s, False, *STOP, kind=kind, view=view)
+    with BagWriter(folder) as bag, progress(f"collecting {kind}", samples, "samples") as bar:
+        while written < samples:
+            episode += 1
+            simulation, demonstration = staged(episode)
+            length = min(EPISODE_SAMPLES[kind], samples - written)
+            for sample in itertools.islice(demonstration, length):
+                sent_s = time_s + _REACTION_S
+                state = OperatorState(
+                    state.session, sent_s, True, *sample.wanted, episode, kind, view, state.verdicts
+                )
+                bag.frame(time_s, to_jpeg(sample.pixels, _JPEG_QUALITY))
+                bag.operator(sent_s, state)
+                bag.command(sent_s, sample.driven)
+                time_s += CONTROL_STEP_S
+                written += 1
+                bar.update()
+            saved = (Verdict(Action.SAVE, episode),)
+            state = OperatorState(state.session, time_s, False, *STOP, 0, kind, view, saved)
+            bag.operator(time_s, state)
+            bag.command(time_s, STOP)
+            time_s += _PAUSE_S
+            delivered += simulation.delivered
+    return Collected(folder, written, episode, delivered)

@@ -1,0 +1,58 @@
+"""What a scripted operator knows: the things around its robot, in that robot's frame."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from boxpush_core.arena import Flags, Floats
+from boxpush_sim import _native, camera
+from boxpush_sim.simulation import Simulation
+
+# Less of a thing than this is lost in a 96 x 72 frame.
+_NOTICED_PIXELS = 2.0
+
+
+class View(NamedTuple):
+    """Positions are (forwards, left) from the robot."""
+
+    boxes_m: Floats
+    box_goals: Flags  # Boxes x towers: which accept which.
+    robots_m: Floats  # The other robots.
+    towers_m: Floats
+    pose: Floats  # In the arena; only to find how far the walls and holes in view are.
+
+
+def _view(simulation: Simulation, robot: int, known: Flags) -> View:
+    """`known` has a flag for each of the scene's things."""
+    pose = simulation.robot_poses[robot]
+    cos, sin = math.cos(pose[2]), math.sin(pose[2])
+    turn = np.array([[cos, -sin], [sin, cos]])
+    arena, first_tower = simulation.arena, simulation.robots + len(simulation.box_poses)
+    others = known[: simulation.robots] & ~simulation.lost
+    others[robot] = False
+    boxes = known[simulation.robots : first_tower] & simulation.on_floor
+    towers = known[first_tower:-1]
+    accepted = [[kind.name in goal.accepts for goal in arena.goals] for kind in arena.boxes]
+    return View(
+        boxes_m=(simulation.box_poses[boxes, :2] - pose[:2]) @ turn,
+        box_goals=np.repeat(accepted, [kind.count for kind in arena.boxes], 0)[boxes][:, towers],
+        robots_m=(simulation.robot_poses[others, :2] - pose[:2]) @ turn,
+        towers_m=(np.array([goal.centre_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
+        pose=pose,
+    )
+
+
+def onboard_view(simulation: Simulation, robot: int) -> View:
+    """Only what shows in the robot's frame: nothing behind it, hidden, or too small to make out."""
+    scene, light = simulation.scene, simulation.variation.light
+    seen = np.empty(len(scene.cuboids), np.float32)
+    _native.render(
+        scene.cuboids, simulation.camera(robot), light, camera.WIDTH, camera.HEIGHT, seen
+    )
+    return _view(simulation, robot, np.bincount(scene.owners, seen) >= _NOTICED_PIXELS)
+
+
+def direct_view(simulation: Simulation, robot: int) -> View:
+    """Everything, as a person who stands beside the arena sees it."""
+    return _view(simulation, robot, np.ones(simulation.scene.owners[-1] + 1, bool))

@@ -1,0 +1,115 @@
+"""What the arena looks like: upright cuboids, a row each, as src/render.hpp lays them out."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boxpush_core.arena import Arena, Floats, Goal
+from boxpush_sim import robot
+from boxpush_sim.conditions import Paint
+
+Cuboids = NDArray[np.float32]
+CENTRE, YAW, HALF_SIZE, COLOUR = slice(0, 3), 3, slice(4, 7), slice(7, 10)
+WALL_THICKNESS_M = 0.04
+HIDDEN_M = -1000.0  # A depth at which nothing can be seen.
+
+_Rectangle = tuple[Floats, Floats]  # The lowest corner and the highest.
+
+
+def cuboid(centre_m: ArrayLike, size_m: ArrayLike, z_m: ArrayLike, colour: ArrayLike) -> Floats:
+    """`centre_m` and `size_m` are in the floor's plane; `z_m` is (bottom, top)."""
+    bottom, top = np.asarray(z_m)
+    half_size_m = *np.divide(size_m, 2), (top - bottom) / 2
+    return np.hstack([centre_m, (top + bottom) / 2, 0, half_size_m, colour])
+
+
+def _rectangle(centre_m: ArrayLike, size_m: ArrayLike) -> _Rectangle:
+    return np.subtract(centre_m, np.divide(size_m, 2)), np.add(centre_m, np.divide(size_m, 2))
+
+
+def _without(whole: _Rectangle, cut: _Rectangle) -> list[_Rectangle]:
+    (x0, y0), (x3, y3) = whole
+    (x1, y1), (x2, y2) = np.clip(cut, *whole)
+    pieces = (x0, y0, x3, y1), (x0, y2, x3, y3), (x0, y1, x1, y2), (x2, y1, x3, y2)
+    return [(np.array([a, b]), np.array([c, d])) for a, b, c, d in pieces if c > a and d > b]
+
+
+def _raised(pieces: list[_Rectangle], z_m: ArrayLike, colour: ArrayLike) -> list[Floats]:
+    # They overlap a little, so that no sample falls between two.
+    return [cuboid((low + high) / 2, high - low + 2e-4, z_m, colour) for low, high in pieces]
+
+
+def _rim(inner: _Rectangle, thickness_m: float) -> list[_Rectangle]:
+    return _without((inner[0] - thickness_m, inner[1] + thickness_m), inner)
+
+
+def _room(arena: Arena, floor_colour: Floats) -> list[Floats]:
+    whole = _rectangle((0, 0), arena.size_m)
+    rows = _raised(_rim(whole, WALL_THICKNESS_M), (0, arena.wall_height_m), arena.wall_colour)
+    floor = [whole]
+    for goal in arena.goals:
+        carpet = _rectangle(goal.centre_m, goal.size_m)
+        hole, bottom_m = _rectangle(goal.centre_m, goal.hole.size_m), -goal.hole.depth_m
+        floor = [rest for piece in floor for rest in _without(piece, carpet)]
+        rows += _raised(_without(carpet, hole), (0, 0), goal.colour)
+        # The hole is shaded by its own sides.
+        rows += _raised(_rim(hole, 0.01), (bottom_m, -0.002), 0.55 * floor_colour)
+        rows += _raised([hole], (bottom_m, bottom_m), 0.35 * floor_colour)
+    return rows + _raised(floor, (0, 0), floor_colour)
+
+
+def _tower(goal: Goal) -> list[Floats]:
+    tower = goal.tower
+    levels_m = np.linspace(0, tower.height_m, len(tower.colours) + 1)
+    levels_m[0] = -goal.hole.depth_m
+    return [
+        cuboid(goal.centre_m, tower.size_m, levels_m[layer : layer + 2], colour)
+        for layer, colour in enumerate(tower.colours)
+    ]
+
+
+def _robot(finger_m: float) -> list[Floats]:
+    pusher, green, black, white = (70, 130, 190), (25, 140, 90), (22, 22, 24), (245, 245, 245)
+    parts = [
+        cuboid((-0.006, 0), (0.126, 0.09), (0.006, 0.06), (58, 62, 70)),  # Chassis.
+        cuboid((0, 0), (0.048, 0.112), (0, 0.048), black),  # Wheels.
+        cuboid((-0.01, 0), (0.11, 0.112), (0.06, 0.072), green),  # Circuit boards.
+        cuboid((-0.02, 0), (0.024, 0.03), (0.072, 0.185), green),  # The camera's mast.
+        cuboid((-0.03, 0), (0.076, 0.076), (0.185, 0.19), white),  # The marker on top.
+        cuboid((-0.03, 0), (0.044, 0.044), (0.191, 0.191), black),
+        cuboid((robot.PLATE_X_M - 0.004, 0), (0.008, robot.WIDTH_M), (0.006, 0.05), pusher),
+    ]
+    for side in (-1, 1) if finger_m else ():
+        y = side * (robot.FINGER_GAP_M + robot.FINGER_WIDTH_M) / 2
+        size_m = finger_m, robot.FINGER_WIDTH_M
+        parts.append(cuboid((robot.PLATE_X_M + finger_m / 2, y), size_m, (0.006, 0.05), pusher))
+    return parts
+
+
+class Scene:
+    """Things are numbered robots, boxes, towers, then the room; `owners` gives each row's."""
+
+    def __init__(self, arena: Arena, robots: int, finger_m: float, paint: Paint) -> None:
+        things = [_robot(finger_m)] * robots
+        for kind, gain in zip(arena.each_box, paint.box_gains, strict=True):
+            things.append(
+                [cuboid((0, 0), kind.size_m[:2], (0, kind.size_m[2]), gain * kind.colour)]
+            )
+        moving = sum(map(len, things))
+        things += [*map(_tower, arena.goals), _room(arena, paint.floor_colour)]
+        self.owners = np.repeat(np.arange(len(things)), [len(rows) for rows in things])
+        self.cuboids: Cuboids = np.array([row for rows in things for row in rows], np.float32)
+        self.cuboids[:, COLOUR] *= paint.tint
+        self._bodies = self.owners[:moving]
+        self._offsets_m = self.cuboids[:moving, CENTRE].copy()
+
+    def move(self, poses: Floats, heights_m: Floats) -> None:
+        """Puts each robot and box at its pose, and at its height above the floor."""
+        x, y, yaw = poses[self._bodies].T
+        forwards, left, up = self._offsets_m.T
+        cos, sin = np.cos(yaw), np.sin(yaw)
+        self.cuboids[: len(x), :4].T[:] = (
+            x + cos * forwards - sin * left,
+            y + sin * forwards + cos * left,
+            up + heights_m[self._bodies],
+            yaw,
+        )

@@ -1,0 +1,173 @@
+"""A fleet in an arena: commands in, camera frames and the score out."""
+
+import functools
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from boxpush_core.arena import Arena, Flags, Floats
+from boxpush_core.command import CONTROL_RATE_HZ, Command
+from boxpush_core.errors import UserError
+from boxpush_core.images import Pixels, RawImage
+from boxpush_sim import MAX_ROBOTS, _native, camera
+from boxpush_sim.conditions import USUAL, Conditions, vary
+from boxpush_sim.layout import Layout, Stage, scattered
+from boxpush_sim.physics import STEP_S, Physics
+from boxpush_sim.robot import FINGER_M, MAX_FINGER_M, TOP_SPEEDS, TREAD_M
+from boxpush_sim.scene import HIDDEN_M, Scene
+from boxpush_sim.top_view import TopView
+
+CONTROL_STEP_S = 1 / CONTROL_RATE_HZ
+
+_WHEEL_NOISE = 0.03  # Of each wheel's speed, drawn anew at each step.
+_TO_WHEELS = np.array([[1, 1], [-TREAD_M / 2, TREAD_M / 2]])
+_FROM_WHEELS = np.linalg.inv(_TO_WHEELS)
+
+
+class Simulation:
+    """The same seed and commands give the same run.
+
+    With `steady`, a box that drops into a hole is put back at a free place, and can count again.
+    """
+
+    def __init__(
+        self,
+        arena: Arena,
+        robots: int,
+        seed: int | np.random.SeedSequence,
+        steady: bool = False,
+        *,
+        conditions: Conditions = USUAL,
+        finger_m: float = FINGER_M,
+        stage: Stage = scattered,
+    ) -> None:
+        if not 1 <= robots <= MAX_ROBOTS:
+            raise UserError(f"cannot simulate {robots} robots: choose from 1 to {MAX_ROBOTS}.")
+        if not 0 <= finger_m <= MAX_FINGER_M:
+            raise UserError(f"fingers of {finger_m} m will not do: choose 0 to {MAX_FINGER_M} m.")
+        self.arena, self.robots, self.steady, self.finger_m = arena, robots, steady, finger_m
+        self._rng = np.random.default_rng(seed)
+        self.variation = vary(arena, robots, conditions, self._rng)
+        self._layout = Layout(arena, robots, self._rng)
+        stage(self._layout)
+        self._physics = Physics(arena, robots, finger_m)
+        self.scene = Scene(arena, robots, finger_m, self.variation.paint)
+
+        self.delivered = 0
+        self.travel_m = np.zeros(robots)
+        self._poses = np.nan_to_num(self._layout.poses)
+        self._in_play: Flags = ~np.isnan(self._layout.poses[:, 0])
+        self._heights_m = np.where(self._in_play, 0.0, HIDDEN_M)
+        self._counted = np.zeros(arena.box_count, bool)
+        names = np.array([kind.name for kind in arena.each_box])
+        self._kinds = {kind.name: names == kind.name for kind in arena.boxes}
+        self._ticks = 0
+        self._on_their_way: deque[tuple[int, Floats]] = deque()
+        for body in np.flatnonzero(self._in_play):
+            self._physics.place(body, self._poses[body])
+        self.scene.move(self._poses, self._heights_m)
+
+    @property
+    def time_s(self) -> float:
+        return round(self._ticks * STEP_S, 6)
+
+    @property
+    def robot_poses(self) -> Floats:
+        """Robots x (x, y, yaw)."""
+        return self._poses[: self.robots]
+
+    @property
+    def box_poses(self) -> Floats:
+        return self._poses[self.robots :]
+
+    @property
+    def lost(self) -> Flags:
+        """Which robots have fallen into a hole."""
+        return ~self._in_play[: self.robots]
+
+    @property
+    def on_floor(self) -> Flags:
+        """Which boxes can still be pushed, delivered or not."""
+        return self._in_play[self.robots :]
+
+    def frame(self, robot: int, width: int = camera.WIDTH, height: int = camera.HEIGHT) -> RawImage:
+        """The camera's whole field of view, squashed to this size."""
+        return RawImage.from_rgb(self.pixels(robot, width, height))
+
+    def pixels(self, robot: int, width: int = camera.WIDTH, height: int = camera.HEIGHT) -> Pixels:
+        """The same as an RGB array."""
+        light = self.variation.light
+        return _native.render(self.scene.cuboids, self.camera(robot), light, width, height)
+
+    def camera(self, robot: int) -> camera.Camera:
+        return camera.onboard(self._poses[robot], self.variation.tilts[robot])
+
+    def top_view(self, size: int = 720) -> Pixels:
+        """A square RGB picture of the whole arena."""
+        return self._top_view.draw(self._poses, self._heights_m, size)
+
+    @functools.cached_property
+    def _top_view(self) -> TopView:
+        return TopView(self.arena, self.robots, self.finger_m)
+
+    def step(self, commands: Sequence[Command], seconds: float = CONTROL_STEP_S) -> None:
+        """Sends one command to each robot, and advances by at most a control step."""
+        ticks = round(seconds / STEP_S)
+        if len(commands) != self.robots:
+            raise ValueError(f"{len(commands)} commands for {self.robots} robots")
+        if not (0 < seconds <= CONTROL_STEP_S and math.isclose(ticks * STEP_S, seconds)):
+            raise ValueError(f"a step is a multiple of {STEP_S} s, up to {CONTROL_STEP_S} s")
+        due = self._ticks + round(self.variation.delay_s / STEP_S)
+        self._on_their_way.append((due, self._as_driven(commands)))
+        for _ in range(ticks):
+            if self._on_their_way and self._on_their_way[0][0] <= self._ticks:
+                self._physics.drive(self._on_their_way.popleft()[1])
+            self._physics.step()
+            self._ticks += 1
+
+        before_m = self.robot_poses[:, :2].copy()
+        np.copyto(self._poses, self._physics.poses, where=self._in_play[:, None])
+        self.travel_m = self.travel_m + np.hypot(*(self.robot_poses[:, :2] - before_m).T)
+        self._score()
+        self._drop()
+        if self.steady:
+            self._put_back()
+        self.scene.move(self._poses, self._heights_m)
+
+    def _as_driven(self, commands: Sequence[Command]) -> Floats:
+        speeds = np.array([TOP_SPEEDS.clamp(command) for command in commands])
+        gains = self.variation.wheel_gains + self._rng.normal(0, _WHEEL_NOISE, speeds.shape)
+        gains[self.lost] = 0
+        return np.asarray((speeds @ _TO_WHEELS * gains) @ _FROM_WHEELS)
+
+    def _score(self) -> None:
+        for name, of_kind in self._kinds.items():
+            on_goal = self.arena.delivers(name, self.box_poses[:, :2])
+            new = on_goal & of_kind & self.on_floor & ~self._counted
+            self.delivered += int(new.sum())
+            self._counted |= new
+
+    def _drop(self) -> None:
+        """A body tips in once its centre is over a hole, and comes to rest beside the tower."""
+        for goal in self.arena.goals:
+            for body in np.flatnonzero(goal.over_hole(self._poses[:, :2]) & self._in_play):
+                self._physics.remove(body)
+                self._in_play[body] = False
+                reach_m = np.add(goal.hole.size_m, goal.tower.size_m) / 4
+                offset_m = np.clip(self._poses[body, :2] - goal.centre_m, -reach_m, reach_m)
+                self._poses[body, :2] = goal.centre_m + offset_m
+                # No two at one height, where their tops would flicker.
+                self._heights_m[body] = -goal.hole.depth_m + 0.02 * body / len(self._poses)
+
+    def _put_back(self) -> None:
+        fallen = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
+        for box in np.flatnonzero(fallen):
+            body = self.robots + box
+            self._layout.poses = np.where(self._in_play[:, None], self._poses, np.nan)
+            pose = self._layout.free_pose(self._layout.radii_m[body])
+            if pose is not None:  # Else the floor is full, and the box waits for the next step.
+                self._physics.place(body, pose)
+                self._poses[body], self._heights_m[body] = pose, 0.0
+                self._in_play[body], self._counted[box] = True, False

@@ -1,0 +1,106 @@
+"""How the arena is set for one episode of each kind of demonstration. Robot 0 is the operator's."""
+
+import math
+
+import numpy as np
+
+from boxpush_core.arena import Floats, Goal
+from boxpush_sim.layout import ROBOT_RADIUS_M, Layout, Stage, scattered
+from boxpush_sim.robot import PLATE_X_M
+
+
+def _towards(angle: float) -> Floats:
+    return np.array([math.cos(angle), math.sin(angle)])
+
+
+def _any_goal(layout: Layout) -> Goal:
+    return layout.arena.goals[layout.rng.integers(len(layout.arena.goals))]
+
+
+def _place(layout: Layout, robot: int, point_m: Floats, yaw: float) -> None:
+    """Leaves the robot to be scattered if there is no room at this point."""
+    inside = (np.abs(point_m) <= np.divide(layout.arena.size_m, 2) - ROBOT_RADIUS_M).all()
+    falls = any(goal.over_hole(point_m, margin_m=0.04) for goal in layout.arena.goals)
+    if inside and not falls and len(layout.free(point_m[None], 0.08)):
+        layout.poses[robot] = *point_m, yaw
+
+
+def _place_at_goal(layout: Layout, robot: int, gap_m: float, spread: float) -> None:
+    """`gap_m` from a hole's edge, facing its tower give or take `spread` radians."""
+    goal, angle = _any_goal(layout), layout.rng.uniform(-math.pi, math.pi)
+    edge_m = 1 / np.abs(_towards(angle) / np.divide(goal.hole.size_m, 2)).max()
+    yaw = angle + math.pi + layout.rng.normal(0, spread)
+    _place(layout, robot, goal.centre_m + (edge_m + gap_m) * _towards(angle), yaw)
+
+
+def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
+    """Puts a box between each robot's fingers with its chance, and scatters `loose` others."""
+    layout.scatter(range(layout.robots))
+    spare = (layout.robots + layout.rng.permutation(layout.arena.box_count)).tolist()
+    for robot, chance in enumerate(chances):
+        if len(spare) > 1 and layout.rng.random() < chance:
+            pose = layout.poses[robot].copy()
+            length_m = layout.arena.each_box[spare[-1] - layout.robots].size_m[0]
+            point_m = pose[:2] + (PLATE_X_M + length_m / 2) * _towards(pose[2])
+            layout.poses[robot] = np.nan  # It may touch its own box.
+            falls = any(goal.over_hole(point_m) for goal in layout.arena.goals)
+            if not falls and len(layout.free(point_m[None], 0.03)):
+                layout.poses[spare.pop()] = *point_m, pose[2]
+            layout.poses[robot] = pose
+    layout.scatter(spare[:loose])
+
+
+def _some_boxes(layout: Layout) -> int:
+    """From the full arena down to the last few, which are the hardest to find."""
+    return math.ceil(layout.arena.box_count * layout.rng.uniform(0.2, 1) ** 2)
+
+
+def single(layout: Layout) -> None:
+    _hand_out_boxes(layout, [0.2], _some_boxes(layout))
+
+
+def static(layout: Layout) -> None:
+    """Parks the others as a working fleet stands: many near a goal, and many with a box."""
+    for robot in range(1, layout.robots):
+        if layout.rng.random() < 0.5:
+            spread = layout.rng.choice([0.2, 3.0])
+            _place_at_goal(layout, robot, layout.rng.uniform(0.1, 0.9), spread)
+    chances = [0.3] + [layout.rng.uniform(0.2, 0.7)] * (layout.robots - 1)
+    _hand_out_boxes(layout, chances, _some_boxes(layout))
+
+
+def _at_wall(layout: Layout) -> None:
+    """Up against a wall or in a corner, often with a box that has been pushed there."""
+    rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
+    outwards = rng.integers(4) * math.pi / 2
+    point_m = rng.uniform(-half_m, half_m) * 1.3 + 4 * half_m * _towards(outwards)
+    reach_m = half_m - rng.uniform(0.165, 0.3)
+    _place(layout, 0, np.clip(point_m, -reach_m, reach_m), outwards + rng.uniform(-1.3, 1.3))
+
+
+def _at_hole(layout: Layout) -> None:
+    _place_at_goal(layout, 0, layout.rng.uniform(0.06, 0.25), spread=0.9)
+
+
+def _hemmed_in(layout: Layout) -> None:
+    """Face to face with other robots."""
+    layout.scatter([0])
+    rng, pose = layout.rng, layout.poses[0]
+    for robot in range(1, min(layout.robots, 1 + rng.integers(1, 4))):
+        angle = pose[2] + rng.normal(0, 0.6)
+        point_m = pose[:2] + rng.uniform(0.22, 0.4) * _towards(angle)
+        _place(layout, robot, point_m, angle + math.pi + rng.normal(0, 1.2))
+
+
+def recovery(layout: Layout) -> None:
+    """Starts in one of the places where a policy gets stuck or lost."""
+    (_at_wall, _at_hole, _hemmed_in)[layout.rng.integers(3)](layout)
+    _hand_out_boxes(layout, [0.4] * layout.robots, _some_boxes(layout))
+
+
+STAGES: dict[str, Stage] = {
+    "single": single,
+    "static": static,
+    "dynamic": scattered,
+    "recovery": recovery,
+}

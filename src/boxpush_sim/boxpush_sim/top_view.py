@@ -1,0 +1,57 @@
+"""The arena from above, for people to look at."""
+
+import math
+
+import numpy as np
+
+from boxpush_core.arena import Arena, Floats
+from boxpush_core.images import Pixels
+from boxpush_sim import _native
+from boxpush_sim.camera import Camera, Light
+from boxpush_sim.conditions import Paint
+from boxpush_sim.scene import COLOUR, WALL_THICKNESS_M, Cuboids, Scene
+
+_LIGHT = Light(ambient=0.78, sun=(-0.12, -0.14, 0.36), background=(30, 33, 39))
+_TILT = math.radians(72)  # Not straight down, so that things show their sides.
+_SHADOW_PER_HEIGHT = (0.3, 0.35)
+
+
+def _camera(arena: Arena) -> Camera:
+    """One that just holds the walls."""
+    distance_m = 3 * max(arena.size_m)
+    ahead = np.array([0, math.cos(_TILT), -math.sin(_TILT)])
+    up = np.array([0, math.sin(_TILT), math.cos(_TILT)])
+    x, y = np.divide(arena.size_m, 2) + WALL_THICKNESS_M
+    eye = np.array([0, -0.02 * y, 0]) - distance_m * ahead
+    corners = np.array([(x, s * y, z) for s in (-1, 1) for z in (0, arena.wall_height_m)]) - eye
+    tan = 1.02 * np.max(np.abs([corners[:, 0], corners @ up]) / (corners @ ahead))
+    return Camera((eye[0], eye[1], eye[2]), math.pi / 2, _TILT, tan, tan, distance_m / 2)
+
+
+def _shadows(arena: Arena, cuboids: Cuboids) -> Cuboids:
+    """Each cuboid's footprint at a few heights, cast on the floor. The black carpet shows none."""
+    shadows = np.repeat(cuboids[cuboids[:, 2] > 0], 3, axis=0)
+    heights_m = shadows[:, 2] + shadows[:, 6] * np.resize([-0.6, 0.2, 1], len(shadows))
+    shadows[:, :2] += np.outer(heights_m, _SHADOW_PER_HEIGHT)
+    shadows[:, 2], shadows[:, 6], shadows[:, COLOUR] = (
+        0.001,
+        0,
+        np.multiply(0.82, arena.floor_colour),
+    )
+    on_floor = (np.abs(shadows[:, :2]) < np.divide(arena.size_m, 2)).all(axis=1)
+    for goal in arena.goals:
+        on_floor &= ~goal.covers(shadows[:, :2].astype(float), margin_m=0.04)
+    return np.compress(on_floor, shadows, axis=0)
+
+
+class TopView:
+    """In the arena's own colours whatever a seed's light, so that all runs look alike."""
+
+    def __init__(self, arena: Arena, robots: int, finger_m: float) -> None:
+        self._arena, self._camera = arena, _camera(arena)
+        self._scene = Scene(arena, robots, finger_m, Paint.plain(arena))
+
+    def draw(self, poses: Floats, heights_m: Floats, size: int) -> Pixels:
+        self._scene.move(poses, heights_m)
+        cuboids = np.vstack([self._scene.cuboids, _shadows(self._arena, self._scene.cuboids)])
+        return _native.render(cuboids, self._camera, _LIGHT, size, size)

@@ -1,0 +1,65 @@
+"""`boxpush collect`: scripted demonstrations as a bag."""
+
+import argparse
+from pathlib import Path
+
+from boxpush_core.arguments import between, seed
+from boxpush_core.cli import Outcome
+from boxpush_core.marks import KINDS, VIEWS
+from boxpush_sim import MAX_ROBOTS
+from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--kind",
+        required=True,
+        choices=KINDS,
+        help="alone, among parked robots, among robots that run --model, or out of trouble",
+    )
+    add("--samples", required=True, type=between(1, 2_000_000), help="frames, at 5 a second")
+    add(
+        "--robots",
+        type=between(1, MAX_ROBOTS),
+        default=10,
+        help="the operator's and the others (default 10; single has no others)",
+    )
+    add("--seed", type=seed, default=0, help="never gives an arena that evaluate uses (default 0)")
+    add(
+        "--view",
+        choices=VIEWS,
+        default="onboard",
+        help="what the operator sees: the whole arena, or the robot's camera (default)",
+    )
+    add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
+    add("--arena", default="collection", help="a shipped arena or a YAML file (default collection)")
+    add(
+        "--finger-m",
+        type=between(0.0, MAX_FINGER_M),
+        default=FINGER_M,
+        help=f"length of the pusher's fingers (default {FINGER_M})",
+    )
+    add("--out", type=Path, help="the bag's folder, new or empty (default runs/collect-N)")
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    from boxpush_core.arena import load_arena
+    from boxpush_sim.collection import collect
+
+    result = collect(
+        options.kind,
+        options.samples,
+        options.out,
+        robots=options.robots,
+        seed=options.seed,
+        view=options.view,
+        model=options.model,
+        arena=load_arena(options.arena),
+        finger_m=options.finger_m,
+    )
+    return Outcome(
+        f"Recorded {result.samples} scripted {options.kind} samples in {result.bag} "
+        f"(episodes: {result.episodes}, boxes delivered: {result.delivered}).",
+        {**result._asdict(), "bag": str(result.bag), "kind": options.kind},
+    )

@@ -1,0 +1,67 @@
+// The Python face of the simulator's hot paths; _native.pyi describes it.
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <optional>
+#include <tuple>
+
+#include "render.hpp"
+#include "traction.hpp"
+
+namespace py = pybind11;
+
+namespace boxpush {
+namespace {
+
+template <typename Number>
+using Array = py::array_t<Number, py::array::c_style>;
+
+template <typename Row, typename Number>
+const Row* rows(const Array<Number>& array, py::ssize_t count) {
+  if (static_cast<std::size_t>(array.nbytes()) != count * sizeof(Row)) {
+    throw py::value_error("an array has the wrong size");
+  }
+  return reinterpret_cast<const Row*>(array.data());
+}
+
+Array<std::uint8_t> render_image(const Array<float>& cuboids,
+                                 std::tuple<Triple, float, float, float, float, float> camera,
+                                 std::tuple<float, Triple, Triple> light, int width, int height,
+                                 std::optional<Array<float>> seen) {
+  if (std::min(width, height) < 1 || std::max(width, height) > 4096) {
+    throw py::value_error("width and height must be from 1 to 4096");
+  }
+  const int count = cuboids.shape(0);
+  if (seen) rows<float>(*seen, count);
+  const auto& [eye, yaw, tilt, tan_x, tan_y, near] = camera;
+  const auto& [ambient, sun, background] = light;
+  Array<std::uint8_t> image({height, width, 3});
+  render(rows<Cuboid>(cuboids, count), count, {eye, yaw, tilt, tan_x, tan_y, near},
+         {ambient, sun, background}, width, height, image.mutable_data(),
+         seen ? seen->mutable_data() : nullptr);
+  return image;
+}
+
+void apply_traction(const Array<double>& bodies, const Array<double>& poses,
+                    const Array<double>& velocities, double step_s, Array<double> forces) {
+  const auto count = bodies.shape(0);
+  const Body* body = rows<Body>(bodies, count);
+  const Planar* pose = rows<Planar>(poses, count);
+  const Planar* velocity = rows<Planar>(velocities, count);
+  rows<Planar>(forces, count);
+  auto* force = reinterpret_cast<Planar*>(forces.mutable_data());
+  for (py::ssize_t i = 0; i < count; ++i)
+    force[i] = traction(body[i], pose[i], velocity[i], step_s);
+}
+
+}  // namespace
+}  // namespace boxpush
+
+PYBIND11_MODULE(_native, module) {
+  module.def("render", boxpush::render_image, py::arg("cuboids"), py::arg("camera"),
+             py::arg("light"), py::arg("width"), py::arg("height"),
+             py::arg("seen").noconvert() = py::none());
+  module.def("traction", boxpush::apply_traction, py::arg("bodies"), py::arg("poses"),
+             py::arg("velocities"), py::arg("step_s"), py::arg("forces").noconvert());
+}

@@ -1,0 +1,35 @@
+// Draws upright cuboids through a pinhole camera: flat shading, a depth buffer, anti-aliasing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace boxpush {
+
+using Triple = std::array<float, 3>;
+
+// One row of the array that Python passes.
+struct Cuboid {
+  float x, y, z, yaw;  // Of its centre.
+  Triple half_size;    // With no height, it is a sheet that is seen from above only.
+  Triple colour;       // RGB, 0 to 255.
+};
+
+struct Camera {
+  Triple eye;
+  float yaw, tilt;     // Radians; tilt is downwards.
+  float tan_x, tan_y;  // Tangents of half the field of view.
+  float near;          // Nothing closer is drawn.
+};
+
+struct Light {
+  float ambient;
+  Triple sun;  // Points at the light; its length is the light's strength.
+  Triple background;
+};
+
+// Fills `rgb` (height x width x 3). Unless null, `seen` gets each cuboid's visible area in pixels.
+void render(const Cuboid* cuboids, int count, const Camera& camera, const Light& light, int width,
+            int height, std::uint8_t* rgb, float* seen);
+
+}  // namespace boxpush
