@@ -13,6 +13,7 @@ TWIST_STAMPED = "geometry_msgs/msg/TwistStamped"
 OPERATOR = "boxpush_msgs/msg/Operator"
 VERDICT = "boxpush_msgs/msg/Verdict"
 POLICY_STATUS = "boxpush_msgs/msg/PolicyStatus"
+GATE_STATE = "boxpush_msgs/msg/GateState"
 
 
 @functools.cache

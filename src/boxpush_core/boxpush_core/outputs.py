@@ -20,6 +20,13 @@ def new_folder(chosen: Path | None, verb: str) -> Path:
     return chosen
 
 
+def cache_folder(name: str) -> Path:
+    """A folder for what can be made again: under $BOXPUSH_CACHE, else ~/.cache/boxpush."""
+    folder = Path(os.environ.get("BOXPUSH_CACHE") or "~/.cache/boxpush").expanduser() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def new_file(path: Path) -> Path:
     """Checks, before any long work, that a result can go to `path`."""
     if path.exists():

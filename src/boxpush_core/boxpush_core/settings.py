@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import pydantic
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
 
 from boxpush_core.errors import UserError
@@ -37,14 +38,28 @@ def nearest(word: object, known: list[str]) -> str:
     return difflib.get_close_matches(str(word).lower(), known, n=1, cutoff=0)[0]
 
 
-def read_yaml(path: Path) -> Any:
-    """Plain data only. YAML 1.2, in which 1e-4 is a number and a repeated key is an error."""
+class _AsWritten(SafeConstructor):
+    """Leaves 007 and 2025-03-01 as the text that they are, if they name a folder."""
+
+
+for _tag in ("int", "float", "bool", "timestamp"):
+    _AsWritten.add_constructor(f"tag:yaml.org,2002:{_tag}", SafeConstructor.construct_yaml_str)
+
+
+def read_yaml(path: Path, as_written: bool = False) -> Any:
+    """Plain data only. YAML 1.2, in which 1e-4 is a number and a repeated key is an error.
+
+    With `as_written` every value stays text, for the settings' own types to convert.
+    """
     if not path.is_file():
         raise UserError(f"{path}: no such file.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UserError(f"{path} is too large for a settings file (over {MAX_FILE_BYTES} bytes).")
+    yaml = YAML(typ="safe", pure=True)
+    if as_written:
+        yaml.Constructor = _AsWritten
     try:
-        return YAML(typ="safe", pure=True).load(path)
+        return yaml.load(path)
     except YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         where = f", line {mark.line + 1}" if mark else ""

@@ -1,0 +1,206 @@
+"""One pass over a bag: its selected frames go to the caller, and their labels come back."""
+
+import struct
+from array import array
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import zstandard
+
+from boxpush_core import message_types as types
+from boxpush_core.bags import timeline
+from boxpush_core.bags.bag import Bag, no_messages
+from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
+from boxpush_core.bags.topics import TopicChoice, choose_topics
+from boxpush_core.errors import UserError
+from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments
+from boxpush_core.marks import OperatorState
+from boxpush_core.operator_log import OperatorLog
+from boxpush_core.progress import progress
+from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
+
+# What rosbags raises on bytes that are not a message of the type.
+_UNREADABLE = (
+    AssertionError,
+    IndexError,
+    MemoryError,
+    ValueError,
+    struct.error,
+    zstandard.ZstdError,
+)
+
+
+@dataclass
+class Facts:
+    """What a person would want to know about a bag. Plain data, so that it can be stored."""
+
+    camera_topic: str
+    command_topic: str
+    duration_s: float
+    camera_hz: float
+    gaps: list[list[float]]  # From and to, in which the camera was not heard.
+    bad_frames: int
+    notes: list[str]
+
+
+@dataclass
+class Recording:
+    """One row for each frame that was taken. Times count from the start of the bag."""
+
+    frames_s: Times
+    fresh: Mask  # The frame follows a gap, so its history starts with it.
+    labels: Labels
+    facts: Facts
+
+
+def read_recording(
+    bag: Bag, choice: TopicChoice, rate_hz: float, take: Callable[[Any], None]
+) -> Recording:
+    """Calls `take` with each selected image message. It refuses a bad one with a UserError."""
+    counts = bag.topics()
+    try:
+        camera, commands = choose_topics(counts, choice)
+    except UserError as error:
+        raise UserError(f"{bag.path} {error}") from None
+    reader = _Reader(camera, commands, rate_hz, take)
+    notes = list(bag.notes)
+    with progress(f"reading {bag.path.name}", counts.total(), "messages") as bar:
+        for topic, data in bag.messages(reader.wanted, notes.append):
+            if topic == camera:
+                reader.frame(data)
+                bar.update(len(reader.times_ns) - bar.n)
+            else:
+                reader.command(data)
+    if not reader.times_ns:
+        raise UserError(no_messages(bag, notes))
+    if not reader.taken:
+        cause = next(iter(reader.refusals), notes[0] if notes else "it has no messages")
+        raise UserError(f"{bag.path} has no usable frame on {camera.name}: {cause.rstrip('.')}.")
+    if len(reader.times_ns) < bag.listed.total():
+        notes.append(f"only {len(reader.times_ns)} of its {bag.listed.total()} messages are there")
+    return reader.recording(list(dict.fromkeys(notes)))
+
+
+class _Reader:
+    """Notes each message's position in the bag: its time is only known once all steps are."""
+
+    def __init__(
+        self, camera: Topic, commands: Topic, rate_hz: float, take: Callable[[Any], None]
+    ) -> None:
+        self._camera, self._commands, self._rate_hz, self._take = camera, commands, rate_hz, take
+        self._store = types.typestore()
+        self._selector = FrameSelector(rate_hz)
+        self._log = OperatorLog()
+        self._twists = array("d")
+        self._previous_frame = b""
+        self._fresh_pending = False
+        self._bad_commands = 0
+        self._offered, self._commanded, self._fresh = array("q"), array("q"), array("b")
+        self.times_ns, self.taken = array("q"), array("q")
+        self.refusals: Counter[str] = Counter()
+
+    def wanted(self, topic: Topic, time_ns: int) -> bool:
+        self.times_ns.append(time_ns)
+        if topic != self._camera:
+            return topic == self._commands
+        self._offered.append(len(self.times_ns) - 1)
+        choice = self._selector.offer((time_ns - self.times_ns[0]) / 1e9)
+        self._fresh_pending |= choice is Choice.FIRST
+        return choice is not Choice.SKIP
+
+    def frame(self, data: bytes) -> None:
+        try:
+            message = self._decode(data, self._camera)
+            repeated, self._previous_frame = data == self._previous_frame, data
+            if repeated and (message.header.stamp.sec or message.header.stamp.nanosec):
+                raise UserError("the camera repeated a frame, stamp and all")
+            self._take(message)
+        except UserError as error:
+            self.refusals[str(error)] += 1
+            return
+        self.taken.append(len(self.times_ns) - 1)
+        self._fresh.append(self._fresh_pending)
+        self._fresh_pending = False
+
+    def command(self, data: bytes) -> None:
+        is_operator = self._commands.type == types.OPERATOR
+        try:
+            message = self._decode(data, self._commands)
+        except UserError:
+            self._bad_commands += 1
+            if is_operator:
+                return
+            # It ended the command before it, whatever it said.
+            self._twists.extend((np.nan, np.nan))
+        else:
+            if is_operator:
+                self._log.add(OperatorState.from_message(message))
+            else:
+                twist = getattr(message, "twist", message)
+                self._twists.extend((twist.linear.x, twist.angular.z))
+        self._commanded.append(len(self.times_ns) - 1)
+
+    def _decode(self, data: bytes, topic: Topic) -> Any:
+        try:
+            if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
+                data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
+            return self._store.deserialize_cdr(data, topic.type)
+        except _UNREADABLE:
+            raise UserError(f"not a {topic.type} message") from None
+
+    def recording(self, notes: list[str]) -> Recording:
+        offered, commanded = np.array(self._offered), np.array(self._commanded)
+        times_s = (np.array(self.times_ns) - self.times_ns[0]) / 1e9
+        intervals_s = np.diff(times_s[offered])
+        intervals_s = intervals_s[intervals_s > 0]
+        gap_s = GAP_PERIODS / self._rate_hz
+        # A slow camera's ordinary silence is no pause.
+        pause_s = max(gap_s, GAP_PERIODS * np.median(intervals_s) if intervals_s.size else 0)
+        steps = timeline.clock_steps(times_s, [offered, commanded])
+        times_s = timeline.unwound(times_s, steps, 2 * pause_s)
+
+        frames_s = np.maximum.accumulate(times_s[self.taken])
+        moments_s = label_moments(frames_s, self._rate_hz)
+        since_s, until_s = timeline.stretch_around(frames_s, times_s, pause_s)
+        if self._commands.type == types.OPERATOR:
+            labels = self._log.label(times_s[commanded], moments_s)
+        else:
+            twists = np.array(self._twists).reshape(-1, 2)
+            labels = label_from_twists(twists, times_s[commanded], moments_s, since_s)
+        labels.end_with_recording(moments_s, until_s)
+        # Bad frames can open a gap that the selector did not see.
+        fresh = np.array(self._fresh, bool) | (np.diff(frames_s, prepend=-np.inf) > gap_s + 1e-6)
+
+        camera_s = times_s[offered]
+        is_gap = np.diff(camera_s) > pause_s
+        running_s = np.diff(camera_s)[~is_gap]
+        camera_hz = float(len(running_s) / running_s.sum()) if running_s.sum() > 0 else 0.0
+        facts = Facts(
+            camera_topic=self._camera.name,
+            command_topic=self._commands.name,
+            duration_s=float(times_s.max()),
+            camera_hz=camera_hz,
+            gaps=np.column_stack([camera_s[:-1], camera_s[1:]])[is_gap].tolist(),
+            bad_frames=self.refusals.total(),
+            notes=notes + self._notes(len(steps), camera_hz),
+        )
+        return Recording(frames_s, fresh, labels, facts)
+
+    def _notes(self, steps: int, camera_hz: float) -> list[str]:
+        notes = []
+        if self.refusals:
+            ((cause, _),) = self.refusals.most_common(1)
+            notes.append(f"bad frames skipped: {self.refusals.total()} ({cause.rstrip('.')})")
+        if self._bad_commands:
+            notes.append(f"unreadable commands skipped: {self._bad_commands}")
+        if steps:
+            notes.append(f"steps back of the clock, each read as a pause: {steps}")
+        if 0 < camera_hz < 0.9 * self._rate_hz:
+            notes.append(
+                f"the camera ran at {camera_hz:.1f} Hz, below the model's {self._rate_hz:g} Hz, "
+                "so motion looks faster than it was"
+            )
+        return notes

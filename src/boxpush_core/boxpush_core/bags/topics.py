@@ -1,0 +1,130 @@
+"""Which topics of a bag are one robot's camera and its demonstrated commands."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from boxpush_core import message_types as types
+from boxpush_core.bags.storage import Topic
+from boxpush_core.errors import UserError
+
+CAMERAS = (types.IMAGE, types.COMPRESSED_IMAGE)
+TWISTS = (types.TWIST, types.TWIST_STAMPED)
+COMMANDS = (types.OPERATOR, *TWISTS)
+# Other plugins of image_transport, which also send CompressedImage but no JPEG or PNG.
+_OTHER_TRANSPORTS = ("/compressedDepth", "/zstd")
+
+
+class TopicChoice(NamedTuple):
+    """What the user said, where the types alone do not decide."""
+
+    namespace: str | None = None
+    camera_topic: str | None = None
+    command_topic: str | None = None
+
+
+def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, Topic]:
+    """The camera and the commands. An error's message goes on from the bag's name."""
+    everything = sorted(counts)
+    if not _of(everything, CAMERAS):
+        raise UserError(
+            f"has no camera (no Image or CompressedImage topic among {_names(everything)}): "
+            "record the camera's topic too."
+        )
+    camera = _named(_of(everything, CAMERAS), choice.camera_topic, choice, "camera")
+    commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
+    robot, own = _one_robot(everything, choice.namespace, camera or commands)
+    camera = camera or _camera(own, counts)
+    commands = commands or _commands(own, robot)
+    if commands.type != types.OPERATOR:
+        for type_name, who in ((types.POLICY_STATUS, "a policy"), (types.GATE_STATE, "the gate")):
+            if status := _of(own, (type_name,)):
+                raise UserError(
+                    f"was recorded while {who} drove ({status[0].name}), so {commands.name} is no "
+                    "demonstration: labels must come from the 'operator' topic; record that too."
+                )
+    return camera, commands
+
+
+def _one_robot(
+    topics: list[Topic], namespace: str | None, named: Topic | None
+) -> tuple[str, list[Topic]]:
+    """A robot is a namespace that takes commands and has a camera below it."""
+    commanded = {_parent(topic.name) for topic in _of(topics, COMMANDS)}
+    robots = {_owner(camera.name, commanded) for camera in _of(topics, CAMERAS)} - {""}
+    if namespace is not None:
+        robot = _absolute(namespace)
+    elif named:
+        robot = _owner(named.name, robots) or "/"
+    elif len(robots) > 1:
+        raise UserError(
+            f"holds several robots ({', '.join(sorted(robots))}): choose one with --namespace."
+        )
+    else:
+        robot = next(iter(robots), "/")
+    own = [topic for topic in topics if _owner(topic.name, robots | {robot}) == robot]
+    if not own:
+        known = ", ".join(sorted(robots)) or "/"
+        raise UserError(f"has no robot {robot}: give --namespace one of {known}.")
+    return robot, own
+
+
+def _camera(own: list[Topic], counts: Counter[Topic]) -> Topic:
+    cameras = [topic for topic in _of(own, CAMERAS) if not topic.name.endswith(_OTHER_TRANSPORTS)]
+    if not cameras:
+        choices = _names(_of(counts, CAMERAS))
+        raise UserError(f"has no camera for this robot: give --camera-topic one of {choices}.")
+    if len({topic.name.removesuffix("/compressed") for topic in cameras}) > 1:
+        raise UserError(f"has several cameras ({_names(cameras)}): choose one with --camera-topic.")
+    # Raw and compressed frames of one camera: whichever lost fewer.
+    return max(cameras, key=counts.__getitem__)
+
+
+def _commands(own: list[Topic], robot: str) -> Topic:
+    twists = _of(own, TWISTS)
+    cmd_vel = [topic for topic in twists if topic.name == _absolute(f"{robot}/cmd_vel")]
+    choices = _of(own, (types.OPERATOR,)) or cmd_vel or twists
+    if not choices:
+        raise UserError(
+            f"has no commands (no Operator, Twist or TwistStamped topic among {_names(own)}): "
+            "record 'operator' or 'cmd_vel' too."
+        )
+    if len(choices) > 1:
+        raise UserError(
+            f"has several command topics ({_names(choices)}): choose one with --command-topic."
+        )
+    return choices[0]
+
+
+def _named(topics: list[Topic], name: str | None, choice: TopicChoice, what: str) -> Topic | None:
+    if name is None:
+        return None
+    for full_name in (_absolute(f"{choice.namespace or ''}/{name}"), _absolute(name)):
+        for topic in topics:
+            if topic.name == full_name:
+                return topic
+    raise UserError(f"has no {what} topic {name}: give --{what}-topic one of {_names(topics)}.")
+
+
+def _of(topics: Iterable[Topic], type_names: tuple[str, ...]) -> list[Topic]:
+    return [topic for topic in topics if topic.type in type_names]
+
+
+def _names(topics: list[Topic], most: int = 8) -> str:
+    more = f" and {len(topics) - most} more" if len(topics) > most else ""
+    return ", ".join(topic.name for topic in topics[:most]) + more or "(none)"
+
+
+def _absolute(name: str) -> str:
+    return "/" + "/".join(filter(None, name.split("/")))
+
+
+def _parent(name: str) -> str:
+    return str(PurePosixPath(_absolute(name)).parent)
+
+
+def _owner(name: str, namespaces: set[str]) -> str:
+    """The deepest of `namespaces` that holds the topic; empty if none does."""
+    parents = map(str, PurePosixPath(_absolute(name)).parents)
+    return next((parent for parent in parents if parent in namespaces), "")

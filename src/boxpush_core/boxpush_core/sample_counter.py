@@ -1,0 +1,39 @@
+"""Counts, while a person drives, the samples that reading the bag will give."""
+
+from array import array
+
+import numpy as np
+
+from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.labels import label_moments
+from boxpush_core.marks import OperatorState
+from boxpush_core.operator_log import OperatorLog
+from boxpush_core.selector import Choice, FrameSelector
+
+
+class SampleCounter:
+    """Tell it of every frame and operator message, with receive times on one steady clock."""
+
+    def __init__(self, rate_hz: float = CONTROL_RATE_HZ) -> None:
+        self._rate_hz = rate_hz
+        self._selector = FrameSelector(rate_hz)
+        self._log = OperatorLog()
+        self._frames_s = array("d")
+        self._received_s = array("d")
+
+    def frame(self, time_s: float) -> None:
+        if self._selector.offer(time_s) is not Choice.SKIP:
+            self._frames_s.append(time_s)
+
+    def operator(self, time_s: float, state: OperatorState) -> None:
+        self._log.add(state)
+        self._received_s.append(time_s)
+
+    def samples_by_kind(self) -> dict[str, int]:
+        """Works through the whole recording, so ask about once a second and not per message."""
+        moments_s = label_moments(np.array(self._frames_s), self._rate_hz)
+        labels = self._log.label(np.array(self._received_s), moments_s)
+        end_s = max([*self._frames_s[-1:], *self._received_s[-1:]], default=0.0)
+        labels.end_with_recording(moments_s, end_s)
+        labels.trim_idle(self._rate_hz)
+        return labels.samples_by_kind()

@@ -1,0 +1,111 @@
+"""What --bags names: paths, KIND=PATH, and dataset files."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import pydantic
+
+from boxpush_core.bags.bag import METADATA
+from boxpush_core.errors import UserError
+from boxpush_core.marks import KINDS
+from boxpush_core.settings import Settings, nearest, parse_settings, read_yaml
+
+
+def known_kind(word: str) -> str:
+    if word.lower() not in KINDS:
+        raise ValueError(f"unknown kind '{word}': did you mean '{nearest(word, list(KINDS))}'?")
+    return word.lower()
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Kind = Annotated[str, pydantic.AfterValidator(known_kind)]
+_OneOrMore = pydantic.BeforeValidator(_listed)
+
+
+class _Section(Settings):
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, values: Any) -> Any:
+        if isinstance(values, Mapping):
+            return {key: value for key, value in values.items() if value is not None}
+        return values
+
+
+class Span(_Section):
+    """Seconds from the start of the bag, as `inspect` shows them."""
+
+    from_s: pydantic.NonNegativeFloat = 0.0
+    to_s: float = float("inf")
+
+    @pydantic.model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.to_s <= self.from_s:
+            raise ValueError(f"to_s ({self.to_s:g}) must be after from_s ({self.from_s:g})")
+        return self
+
+
+class LeaveOut(_Section):
+    episodes: Annotated[tuple[pydantic.PositiveInt, ...], _OneOrMore] = ()
+    spans: Annotated[tuple[Span, ...], _OneOrMore] = ()
+
+
+class Entry(_Section):
+    """A bag, or a folder of them."""
+
+    path: str = pydantic.Field(min_length=1)
+    kind: Kind | None = None
+    namespace: str | None = None
+    camera_topic: str | None = None
+    command_topic: str | None = None
+    leave_out: LeaveOut = LeaveOut()
+
+
+def _entry(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str) else value
+
+
+class DatasetFile(_Section):
+    bags: Annotated[tuple[Annotated[Entry, pydantic.BeforeValidator(_entry)], ...], _OneOrMore]
+    # Samples of each kind. If empty, all that there are.
+    mix: dict[Kind, pydantic.NonNegativeInt] = pydantic.Field(default_factory=dict)
+
+
+def parse_argument(argument: str) -> DatasetFile:
+    """One value of --bags, as a dataset file in which paths count from the current folder."""
+    if not argument:
+        raise UserError("--bags got an empty path: name a bag.")
+    entry = _located(Entry(path=argument), Path())
+    path = Path(entry.path)
+    if path.suffix.lower() not in (".yaml", ".yml") or path.name == METADATA or path.is_dir():
+        return DatasetFile(bags=(entry,))
+    if entry.kind:
+        raise UserError(f"{argument}: a dataset file takes no KIND=; give the kinds inside it.")
+    dataset = parse_settings(DatasetFile, read_yaml(path, as_written=True), path)
+    if not dataset.bags:
+        raise UserError(f"{path} names no bags: list them under 'bags'.")
+    entries = tuple(_located(entry, path.parent) for entry in dataset.bags)
+    return dataset.model_copy(update={"bags": entries})
+
+
+def _located(entry: Entry, folder: Path) -> Entry:
+    path, kind = _existing(entry.path, folder), entry.kind
+    if not path.exists() and (prefixed := re.fullmatch(r"(\w+)=(.+)", entry.path)):
+        try:
+            path, kind = _existing(prefixed[2], folder), kind or known_kind(prefixed[1])
+        except ValueError as error:
+            raise UserError(f"{entry.path}: {error}") from None
+    return entry.model_copy(update={"path": str(path), "kind": kind})
+
+
+def _existing(text: str, folder: Path) -> Path:
+    """The path as written, or else as another system would spell its slashes and accents."""
+    slashed = text.replace("\\", "/")
+    spellings = [text, unicodedata.normalize("NFC", slashed), unicodedata.normalize("NFD", slashed)]
+    paths = [folder / (Path(s).expanduser() if s[:2] == "~/" else s) for s in spellings]
+    return next((path for path in paths if path.exists()), paths[0])

@@ -1,0 +1,142 @@
+"""Reads the bags of a dataset, and applies its kinds, what it leaves out, and its mix."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from boxpush_core.bags.bag import Bag, find_bags
+from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.errors import UserError
+from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
+from boxpush_training.dataset_file import Entry, LeaveOut, parse_argument
+from boxpush_training.sample_cache import CachedBag, Sampling, cached
+
+
+@dataclass
+class Part:
+    """One robot's frames from one bag."""
+
+    path: Path
+    cache: CachedBag
+
+    @property
+    def labels(self) -> Labels:
+        return self.cache.recording.labels
+
+    def unlabelled(self) -> str:
+        """The frames that are no samples, counted by reason."""
+        counts = np.bincount(self.labels.fate, minlength=len(Fate))
+        return ", ".join(f"{counts[fate]} {why}" for fate, why in REASONS.items() if counts[fate])
+
+
+def read_parts(
+    arguments: Sequence[str], choice: TopicChoice, sampling: Sampling
+) -> tuple[list[Part], list[str]]:
+    """The bags that were read, and why each of the others was not."""
+    # Every path is checked before any long work.
+    datasets = [(argument, parse_argument(str(argument))) for argument in arguments]
+    found = {e.path: find_bags(Path(e.path)) for _, dataset in datasets for e in dataset.bags}
+    parts: list[Part] = []
+    skipped: list[str] = []
+    for argument, dataset in datasets:
+        own = [
+            part
+            for entry in dataset.bags
+            for part in _read_entry(entry, found[entry.path], choice, sampling, skipped)
+        ]
+        _apply_mix(own, dataset.mix, argument)
+        parts += own
+    _refuse_repeats(parts)
+    return parts, skipped
+
+
+def print_skipped(parts: Sequence[Part], skipped: Sequence[str]) -> None:
+    lines = [f"skipped: {reason}" for reason in skipped]
+    for part in parts:
+        lines += [f"{part.path}: {note}" for note in part.cache.recording.facts.notes]
+        if unlabelled := part.unlabelled():
+            samples = part.labels.is_sample.sum()
+            lines.append(f"{part.path}: {samples} samples; other frames: {unlabelled}")
+    print("".join(f"{line}\n" for line in lines), end="", file=sys.stderr)
+
+
+def _read_entry(
+    entry: Entry, bags: list[Bag], choice: TopicChoice, sampling: Sampling, skipped: list[str]
+) -> Iterator[Part]:
+    """One unusable bag in a folder of many is passed over. A bag that was named is not."""
+    if len(bags) > 1 and entry.leave_out != LeaveOut():
+        raise UserError(f"{entry.path} holds {len(bags)} bags, and leave_out is for one: name it.")
+    choice = choice._replace(**entry.model_dump(include={*choice._fields}, exclude_none=True))
+    refusals = []
+    for bag in bags:
+        try:
+            part = Part(bag.path, cached(bag, choice, sampling))
+        except UserError as refusal:
+            refusals.append(str(refusal))
+            continue
+        if entry.kind:
+            part.labels.episodes = [e._replace(kind=entry.kind) for e in part.labels.episodes]
+        _leave_out(part, entry.leave_out)
+        part.labels.trim_idle(sampling.rate_hz)
+        yield part
+    if len(refusals) == len(bags):
+        raise UserError(refusals[0])
+    skipped += refusals
+
+
+def _leave_out(part: Part, leave_out: LeaveOut) -> None:
+    recording, episodes = part.cache.recording, len(part.labels.episodes)
+    if (number := max(leave_out.episodes, default=0)) > episodes:
+        raise UserError(
+            f"{part.path} has no episode {number} to leave out: 'boxpush inspect' "
+            f"lists its {episodes}."
+        )
+    unwanted = np.isin(part.labels.episode + 1, leave_out.episodes)
+    for span in leave_out.spans:
+        if span.from_s > recording.facts.duration_s:
+            raise UserError(
+                f"{part.path} has no span from {span.from_s:g} s to leave out: it lasts "
+                f"{recording.facts.duration_s:.1f} s, counted from its start."
+            )
+        # As finely as `inspect` shows times, so that one copied from there takes its frame in.
+        shown_s = recording.frames_s.round(1)
+        unwanted |= (shown_s >= span.from_s) & (shown_s <= span.to_s)
+    part.labels.fate[unwanted & (part.labels.fate < Fate.OUTSIDE)] = Fate.LEFT_OUT
+
+
+def _apply_mix(parts: list[Part], mix: Mapping[str, int], source: str) -> None:
+    """Takes each kind's samples in the order of recording, as if collection had stopped there."""
+    if not mix:
+        return
+    present = sum((Counter(part.labels.samples_by_kind()) for part in parts), Counter[str]())
+    for kind, samples in mix.items():
+        if samples > present[kind]:
+            unnamed = present[UNSPECIFIED]
+            fix = f"say which kind the {unnamed} without one are" if unnamed else "add bags"
+            raise UserError(
+                f"{source}: the mix asks for {samples} {kind} samples, but its bags hold "
+                f"{present[kind]}: ask for fewer, or {fix}."
+            )
+    remaining = Counter(mix)
+    for labels in (part.labels for part in parts):
+        by_episode = labels.frames_by_episode(labels.is_sample)
+        for episode, frames in zip(labels.episodes, by_episode, strict=True):
+            taken = min(len(frames), remaining[episode.kind])
+            labels.fate[frames[taken:]] = Fate.BEYOND_MIX
+            remaining[episode.kind] -= taken
+
+
+def _refuse_repeats(parts: list[Part]) -> None:
+    """The same samples twice would count double, and could land in validation and training."""
+    used: dict[tuple[Path, str], np.typing.NDArray[np.bool_]] = {}
+    for part in parts:
+        key = part.path.resolve(), part.cache.recording.facts.camera_topic
+        if key in used and (used[key] & part.labels.is_sample).any():
+            raise UserError(
+                f"{part.path} is named twice, perhaps through its folder: name it once."
+            )
+        used[key] = used.get(key, np.False_) | part.labels.is_sample

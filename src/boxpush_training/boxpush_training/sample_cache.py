@@ -1,0 +1,146 @@
+"""Each bag's decoded frames and labels, in one file that is never served stale.
+
+A file holds the frames, then an .npz index, then that index's offset. Its name stands for the
+bag's path and the settings; the key inside for the bag's state and for the code that read it.
+"""
+
+import dataclasses
+import functools
+import hashlib
+import io
+import json
+import os
+import time
+import weakref
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import boxpush_core.bags
+from boxpush_core import images, labels, marks, operator_log, selector
+from boxpush_core.bags.bag import Bag
+from boxpush_core.bags.recording import Facts, Recording, read_recording
+from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.errors import UserError
+from boxpush_core.images import Pixels
+from boxpush_core.outputs import atomic, cache_folder
+from boxpush_policy import _frames, frames
+
+UNUSED_DAYS = 30
+_OFFSET_BYTES = 8
+
+
+class Sampling(NamedTuple):
+    rate_hz: float
+    width: int
+    height: int
+
+
+class CachedBag:
+    """Keeps its file open, so another process may replace or prune that meanwhile."""
+
+    def __init__(self, path: Path) -> None:
+        self._descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor)
+        with open(self._descriptor, "rb", closefd=False) as file:
+            end = file.seek(-_OFFSET_BYTES, os.SEEK_END)
+            start = file.seek(min(end, int.from_bytes(file.read(), "little")))
+            index = np.load(io.BytesIO(file.read(end - start)), allow_pickle=False)
+        details = json.loads(index["details"].tobytes())
+        self.key: str = details["key"]
+        self.frames_sha256: str = details["frames_sha256"]
+        self.camera_sizes = [(width, height) for width, height in details["camera_sizes"]]
+        episodes = [labels.Episode(*episode) for episode in details["episodes"]]
+        found = labels.Labels(index["actions"], index["fate"], index["episode"], episodes)
+        self.recording = Recording(
+            index["frames_s"], index["fresh"], found, Facts(**details["facts"])
+        )
+
+    def read_into(self, frame: int, out: Pixels) -> None:
+        # Not a memory map, whose pages would count as the process's own.
+        if os.preadv(self._descriptor, [out.data], frame * out.nbytes) != out.nbytes:
+            raise UserError("the sample cache was cut short while in use: run the command again.")
+
+
+def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
+    """The bag's samples, which are read now unless the cache has them."""
+    path = cache_folder("samples") / _digest([bag.path.resolve(), choice, sampling])
+    key = _digest([bag.state_on_disk(), _code_digest()])
+    try:
+        entry = CachedBag(path)
+        if entry.key == key:
+            path.touch()
+            return entry
+    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+        pass  # Missing, damaged, or from another release.
+    _prune(path.parent)
+    try:
+        with atomic(path) as partial:
+            _write(partial, key, bag, choice, sampling)
+            return CachedBag(partial)
+    except OSError as error:
+        if error.filename is not None:
+            raise
+        # No UserError, which would pass for a bad bag and be skipped.
+        raise OSError(
+            f"cannot read {bag.path} into the cache {path.parent}: {error.strerror}. "
+            "Free some space, or set BOXPUSH_CACHE to another folder."
+        ) from None
+
+
+def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampling) -> None:
+    pixels = np.empty((sampling.height, sampling.width, 3), np.uint8)
+    sizes: set[tuple[int, int]] = set()
+    digest = hashlib.sha256()
+    with path.open("wb") as file:
+
+        def take(image: Any) -> None:
+            frames.to_input(image, sampling.width, sampling.height, pixels)
+            sizes.add(frames.size_of(image))
+            digest.update(pixels.data)
+            file.write(pixels.data)
+
+        recording = read_recording(bag, choice, sampling.rate_hz, take)
+        details = {
+            "key": key,
+            "frames_sha256": digest.hexdigest(),
+            "camera_sizes": sorted(sizes),
+            "episodes": recording.labels.episodes,
+            "facts": dataclasses.asdict(recording.facts),
+        }
+        index = io.BytesIO()
+        np.savez(
+            index,
+            details=np.frombuffer(json.dumps(details).encode(), np.uint8),
+            frames_s=recording.frames_s,
+            fresh=recording.fresh,
+            actions=recording.labels.actions,
+            fate=recording.labels.fate,
+            episode=recording.labels.episode,
+        )
+        file.write(index.getvalue() + file.tell().to_bytes(_OFFSET_BYTES, "little"))
+
+
+def _prune(folder: Path) -> None:
+    for path in folder.iterdir():
+        # A hidden file is one that is being written, or that a killed process left.
+        days = 1 if path.name.startswith(".") else UNUSED_DAYS
+        try:
+            if time.time() - path.stat().st_mtime > days * 86400:
+                path.unlink()
+        except FileNotFoundError:
+            continue  # Another process was quicker.
+
+
+@functools.cache
+def _code_digest() -> str:
+    modules = (images, labels, marks, operator_log, selector, frames, _frames)
+    paths = [Path(str(module.__file__)) for module in modules]
+    paths += [*sorted(Path(boxpush_core.bags.__file__).parent.glob("*.py")), Path(__file__)]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _digest(parts: list[object]) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
