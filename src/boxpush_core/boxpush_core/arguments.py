@@ -27,11 +27,11 @@ def between(low: Number, high: Number) -> Callable[[str], Number]:
 seed = between(0, 2**31 - 1)
 
 
-def add_bag_arguments(parser: argparse.ArgumentParser) -> None:
+def add_bag_arguments(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "--bags",
         nargs="+",
-        required=True,
+        required=required,
         metavar="[KIND=]PATH",
         help="bag folders, .mcap or .db3 files, folders of bags, or a dataset .yaml",
     )

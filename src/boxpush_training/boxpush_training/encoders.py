@@ -1,0 +1,31 @@
+"""The shipped encoders. Each turns images (RGB, 0 to 255) into one vector of features apiece."""
+
+from collections.abc import Callable
+
+from boxpush_training.backend import Tensor, keras
+from boxpush_training.imagenet import Weights
+from boxpush_training.mobilenet import backbone
+from boxpush_training.recipe import NetworkSettings
+
+Encoder = Callable[[Tensor, NetworkSettings], Tensor]
+
+
+def compact(image: Tensor, settings: NetworkSettings) -> Tensor:
+    x = keras.layers.Rescaling(1 / 64, -2)(image)
+    options = {"activation": "relu6", "kernel_initializer": "he_uniform"}
+    for number, layer in enumerate(settings.convolutions):
+        # With no padding in the first layer, the converter folds the rescaling into it.
+        padding = "same" if number else "valid"
+        x = keras.layers.Conv2D(layer.filters, layer.kernel, layer.stride, padding, **options)(x)
+    return keras.layers.Dense(settings.dense, **options)(keras.layers.Flatten()(x))
+
+
+def mobilenet(image: Tensor, settings: NetworkSettings, weights: Weights | None = None) -> Tensor:
+    x = backbone(image.shape[1:], weights, settings.frozen_norm, settings.frozen_blocks)(image)
+    if settings.pooling == "mean":
+        return keras.layers.GlobalAveragePooling2D()(x)
+    # Starts as the mean, but can learn where in the image a feature lies, which steering needs.
+    height, width = x.shape[1:3]
+    mean = keras.initializers.Constant(1 / (height * width))
+    x = keras.layers.DepthwiseConv2D((height, width), depthwise_initializer=mean)(x)
+    return keras.layers.Flatten()(x)

@@ -1,0 +1,106 @@
+"""MobileNetV2 as timm defines it. keras.applications pads otherwise, which spoils its weights."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from boxpush_core.errors import UserError
+from boxpush_training.backend import Tensor, keras
+from boxpush_training.imagenet import URL, Weights
+
+MEAN = 255 * np.array([0.485, 0.456, 0.406])
+DEVIATION = 255 * np.array([0.229, 0.224, 0.225])
+EPSILON = 1e-5
+# Channels, blocks and first stride of each stage after the first.
+STAGES = [(24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)]
+NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
+
+
+class Unit(NamedTuple):
+    """A convolution and its batch norm, by their names in the weights file."""
+
+    convolution: str
+    norm: str
+    filters: int | None  # None: depthwise
+    kernel: int = 1
+    stride: int = 1
+    linear: bool = False
+
+
+def blocks() -> Iterator[list[Unit]]:
+    """The 17 blocks, the first with the stem, and then the last convolution."""
+    yield [
+        Unit("conv_stem", "bn1", 32, 3, 2),
+        Unit("blocks.0.0.conv_dw", "blocks.0.0.bn1", None, 3),
+        Unit("blocks.0.0.conv_pw", "blocks.0.0.bn2", 16, linear=True),
+    ]
+    before = 16
+    for stage, (channels, count, stride) in enumerate(STAGES, 1):
+        for number in range(count):
+            name = f"blocks.{stage}.{number}"
+            yield [
+                Unit(f"{name}.conv_pw", f"{name}.bn1", 6 * before),
+                Unit(f"{name}.conv_dw", f"{name}.bn2", None, 3, 1 if number else stride),
+                Unit(f"{name}.conv_pwl", f"{name}.bn3", channels, linear=True),
+            ]
+            before = channels
+    yield [Unit("conv_head", "bn2", 1280)]
+
+
+def backbone(
+    shape: tuple[int, int, int], weights: Weights | None, frozen_norm: bool, frozen_blocks: int
+) -> keras.Model:
+    """RGB from 0 to 255 -> 1280 channels at 1/32 of the size."""
+    image = keras.Input(shape)
+    x = keras.layers.Rescaling((1 / DEVIATION).tolist(), (-MEAN / DEVIATION).tolist())(image)
+    for number, block in enumerate(blocks()):
+        trainable, shortcut = number >= frozen_blocks, x
+        for unit in block:
+            x = _apply(unit, x, weights, trainable, folded=frozen_norm or not trainable)
+        if x.shape == shortcut.shape:
+            x = keras.layers.Add()([x, shortcut])
+    return keras.Model(image, x, name="backbone")
+
+
+def _apply(unit: Unit, x: Tensor, weights: Weights | None, trainable: bool, folded: bool) -> Tensor:
+    """A frozen batch norm is folded into its convolution, which halves the time of a step."""
+    if unit.stride > 1:
+        x = keras.layers.ZeroPadding2D(1)(x)
+    options = {
+        "kernel_size": unit.kernel,
+        "strides": unit.stride,
+        "padding": "valid" if unit.stride > 1 else "same",
+        "use_bias": folded,
+        "trainable": trainable,
+    }
+    if unit.filters:
+        convolution = keras.layers.Conv2D(unit.filters, **options)
+    else:
+        convolution = keras.layers.DepthwiseConv2D(**options)
+    x = convolution(x)
+    norm = None if folded else keras.layers.BatchNormalization(momentum=0.9, epsilon=EPSILON)
+    x = norm(x) if norm else x
+    if weights is not None:
+        try:
+            _load(unit, weights, convolution, norm)
+        except (KeyError, ValueError):
+            raise UserError(
+                f"the weights file is not timm's MobileNetV2 (see its '{unit.convolution}'): "
+                f"download {URL}"
+            ) from None
+    return x if unit.linear else keras.layers.Activation("relu6")(x)
+
+
+def _load(unit: Unit, weights: Weights, convolution: keras.Layer, norm: keras.Layer | None) -> None:
+    kernel = weights[f"{unit.convolution}.weight"]
+    gain, bias, mean, variance = (weights[f"{unit.norm}.{part}"] for part in NORM_PARTS)
+    # PyTorch's order is (out, in, y, x); a depthwise kernel's channels count as inputs in Keras.
+    order = (2, 3, 1, 0) if unit.filters else (2, 3, 0, 1)
+    if norm:
+        convolution.set_weights([kernel.transpose(order)])
+        norm.set_weights([gain, bias, mean, variance])
+    else:
+        scale = gain / np.sqrt(variance + EPSILON)
+        scaled = kernel * scale[:, None, None, None]
+        convolution.set_weights([scaled.transpose(order), bias - mean * scale])

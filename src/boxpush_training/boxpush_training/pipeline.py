@@ -1,0 +1,251 @@
+"""Bags -> a trained network -> policy.tflite. `train` and `resume` are the package's Python API."""
+
+import contextlib
+import fcntl
+import functools
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from boxpush_core.command import Limits
+from boxpush_core.errors import UserError
+from boxpush_core.outputs import new_folder
+from boxpush_policy.model_file import ModelInfo
+from boxpush_training import checkpoint, imagenet, provenance, schedule
+from boxpush_training.backend import device_name, seed_everything
+from boxpush_training.checkpoint import Reading, RunState
+from boxpush_training.dataset import Dataset, load_dataset
+from boxpush_training.encoders import Encoder, compact, mobilenet
+from boxpush_training.export import export
+from boxpush_training.loop import fit
+from boxpush_training.losses import Loss
+from boxpush_training.network import Network
+from boxpush_training.recipe import DEFAULT_RECIPE, Recipe, load_recipe
+from boxpush_training.split import held_out
+from boxpush_training.trainer import Trainer
+from boxpush_training.windows import Windows, limits_of
+
+DEFAULT_TOLERANCE = 0.05
+
+Part = TypeVar("Part")
+
+
+class Extensions(NamedTuple):
+    """Your own encoders and losses, by the names that a recipe gives them."""
+
+    encoders: Mapping[str, Encoder] = {}
+    losses: Mapping[str, Loss] = {}
+
+
+NO_EXTENSIONS = Extensions()
+
+
+class Trained(NamedTuple):
+    model: Path
+    float_model: Path
+    report: Path
+    epochs: int
+    training_samples: int
+    validation_samples: int
+    linear_error_m_s: float  # mean absolute, on held-out samples
+    angular_error_rad_s: float
+    int8_difference: float  # from Keras, as a share of the limits
+
+
+def train(
+    bags: Sequence[str | Path],
+    out: Path | None = None,
+    *,
+    recipe: str | Recipe | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    world_loss: bool = True,
+    start_from: Path | None = None,
+    imagenet_weights: Path | None = None,
+    tolerance: float = DEFAULT_TOLERANCE,
+    extensions: Extensions = NO_EXTENSIONS,
+    namespace: str | None = None,
+    camera_topic: str | None = None,
+    command_topic: str | None = None,
+) -> Trained:
+    """Starts a run. The arguments are the options of `boxpush train`."""
+    earlier = checkpoint.read_state(start_from) if start_from else None
+    recipe = _choose_recipe(recipe, earlier)
+    if epochs is not None:
+        recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
+    if not world_loss:
+        recipe = recipe.changed({"loss": {"world": 0}})
+    if out:
+        new_folder(out, "train")  # refused now, and not after the bags are read
+    reading = Reading(
+        bags=tuple(map(str, bags)),
+        namespace=namespace,
+        camera_topic=camera_topic,
+        command_topic=command_topic,
+    )
+    dataset = _read(reading, recipe)
+
+    limits = limits_of(dataset)
+    if earlier:  # keeps what the network's outputs mean, unless the new bags are faster
+        limits = Limits(*map(max, limits, earlier.limits))
+    training, validation = _split(dataset, recipe, limits)
+    per_epoch = training.steps_per_epoch(recipe.training.run, recipe.training.batch)
+    epochs = schedule.epoch_count(recipe.training, per_epoch)
+    recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
+
+    pretrained = recipe.network.encoder == "mobilenet" and not start_from
+    weights = imagenet.load_weights(imagenet_weights) if pretrained else None
+    trainer = _build(recipe, seed, extensions, weights)
+    if start_from:
+        checkpoint.restore(start_from, trainer.network.variables)
+    state = RunState(
+        recipe=recipe,
+        seed=seed,
+        reading=reading,
+        samples_sha256=provenance.samples_sha256(dataset),
+        limits=limits,
+        provenance={
+            "bags": dataset.sources,
+            "recipe": recipe.model_dump(mode="json"),
+            "seed": seed,
+            "code": provenance.code_version(),
+            "started_from": earlier and earlier.provenance,
+        },
+    )
+    folder = new_folder(out, "train")
+    with _alone_in(folder):
+        checkpoint.write(folder, state, trainer.variables)
+        return _finish(trainer, training, validation, state, folder, tolerance)
+
+
+def resume(
+    folder: Path,
+    bags: Sequence[str | Path] | None = None,
+    *,
+    tolerance: float = DEFAULT_TOLERANCE,
+    extensions: Extensions = NO_EXTENSIONS,
+) -> Trained:
+    """Goes on from a run's last checkpoint. Give `bags` only if they have moved."""
+    checkpoint.read_state(folder)
+    with _alone_in(folder):
+        state = checkpoint.read_state(folder)
+        if (folder / "policy.tflite").exists() and (folder / "report.html").exists():
+            raise UserError(f"{folder} is finished: to train it further, use '--from {folder}'.")
+        if bags:
+            moved = {"bags": tuple(map(str, bags)), "directory": str(Path.cwd())}
+            state = state.model_copy(update={"reading": state.reading.model_copy(update=moved)})
+        dataset = _read(state.reading, state.recipe)
+        if provenance.samples_sha256(dataset) != state.samples_sha256:
+            raise UserError(
+                f"the bags no longer give the samples that {folder} began with: name the original "
+                f"ones with --bags, or train on these with '--from {folder}'."
+            )
+        training, validation = _split(dataset, state.recipe, state.limits)
+        trainer = _build(state.recipe, state.seed, extensions, None)
+        checkpoint.restore(folder, trainer.variables)
+        return _finish(trainer, training, validation, state, folder, tolerance)
+
+
+def _choose_recipe(chosen: str | Recipe | None, earlier: RunState | None) -> Recipe:
+    if chosen is None:
+        return earlier.recipe if earlier else load_recipe(DEFAULT_RECIPE)
+    recipe = load_recipe(chosen) if isinstance(chosen, str) else chosen
+    if earlier and (recipe.input, recipe.network) != (earlier.recipe.input, earlier.recipe.network):
+        raise UserError(
+            "the recipe's 'input' or 'network' differs from the run given with --from: "
+            "make them the same, or leave --recipe out."
+        )
+    return recipe
+
+
+def _read(reading: Reading, recipe: Recipe) -> Dataset:
+    print(f"Training on the {device_name()}.", file=sys.stderr)
+    topics = reading.model_dump(exclude={"bags", "directory"})
+    with contextlib.chdir(reading.directory):
+        return load_dataset(reading.bags, **topics, **recipe.input.model_dump())
+
+
+def _split(dataset: Dataset, recipe: Recipe, limits: Limits) -> tuple[Windows, Windows]:
+    held = held_out(dataset, recipe.training.validation)
+    reach = recipe.network.history, recipe.loss.horizon if recipe.loss.world else 0
+    return Windows(dataset, ~held, limits, *reach), Windows(dataset, held, limits, *reach)
+
+
+def _build(
+    recipe: Recipe, seed: int, extensions: Extensions, weights: imagenet.Weights | None
+) -> Trainer:
+    encoders: dict[str, Encoder] = {
+        "compact": compact,
+        "mobilenet": functools.partial(mobilenet, weights=weights),
+        **extensions.encoders,
+    }
+    encoder = _find("encoder", recipe.network.encoder, encoders)
+    losses = {name: _find("loss", name, extensions.losses) for name in recipe.loss.extra}
+    seed_everything(seed)
+    return Trainer(Network(recipe, encoder), recipe, losses)
+
+
+def _find(what: str, name: str, known: Mapping[str, Part]) -> Part:
+    if name not in known:
+        raise UserError(
+            f"the recipe's {what} '{name}' is unknown (known: {', '.join(known) or 'none'}): "
+            "pass your own from Python, as docs/training.md shows."
+        )
+    return known[name]
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UserError(f"{folder} is still training: wait for it, or stop it first.") from None
+        yield
+    except KeyboardInterrupt:
+        print(f"To go on: boxpush train --resume {folder}", file=sys.stderr)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def _finish(
+    trainer: Trainer,
+    training: Windows,
+    validation: Windows,
+    state: RunState,
+    folder: Path,
+    tolerance: float,
+) -> Trained:
+    recipe = state.recipe
+    print(
+        f"{len(training)} samples train and {len(validation)} are held out; "
+        f"{recipe.training.epochs} epochs, into {folder}",
+        file=sys.stderr,
+    )
+    state = fit(trainer, training, validation, state, folder)
+    print("Exporting to int8, and comparing it with Keras.", file=sys.stderr)
+    scores, predictions = trainer.validate(validation, 1.0)
+    info = ModelInfo(
+        **recipe.input.model_dump(),
+        limits=state.limits,
+        history=recipe.network.history,
+        experts=recipe.network.experts,
+        camera_sizes=training.dataset.camera_sizes,
+        provenance=state.provenance,
+    )
+    agreement = export(trainer.network, info, training, validation, predictions, folder, tolerance)
+    return Trained(
+        model=folder / "policy.tflite",
+        float_model=folder / "float.tflite",
+        report=folder / "report.html",
+        epochs=recipe.training.epochs,
+        training_samples=len(training),
+        validation_samples=len(validation),
+        linear_error_m_s=scores["linear_error"] * state.limits.linear,
+        angular_error_rad_s=scores["angular_error"] * state.limits.angular,
+        int8_difference=agreement.difference,
+    )
