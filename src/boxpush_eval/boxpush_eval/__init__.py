@@ -1,1 +1,8 @@
 """Evaluation of policies, and the demo."""
+
+from pathlib import Path
+
+SHIPPED_MODEL = Path(__file__).parent / "models" / "demo.tflite"
+DRIVERS = ("model", "onboard", "privileged", "random")
+CLEARING_S = 120.0
+STEADY_S = 300.0

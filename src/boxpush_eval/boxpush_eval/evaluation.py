@@ -1,0 +1,82 @@
+"""One simulated run of a fleet, from the job that describes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from boxpush_core.arena import DEFAULT_ARENA, load_arena
+from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.errors import UserError
+from boxpush_eval import CLEARING_S, SHIPPED_MODEL
+from boxpush_eval.film import filming
+from boxpush_eval.results import Run
+from boxpush_eval.scorecard import Scorecard
+from boxpush_policy.policy import Policy
+from boxpush_sim import drivers
+from boxpush_sim.conditions import UNSEEN, USUAL
+from boxpush_sim.robot import FINGER_M
+from boxpush_sim.simulation import Simulation
+
+CONDITIONS = {"usual": USUAL} | {name.replace(" ", "-"): each for name, each in UNSEEN.items()}
+
+
+@dataclass(frozen=True)
+class Job:
+    robots: int
+    seed: int
+    driver: str = "model"
+    model: Path = SHIPPED_MODEL
+    task: str = DEFAULT_ARENA
+    steady: bool = False
+    seconds: float = CLEARING_S
+    conditions: str = "usual"
+    finger_m: float = FINGER_M
+    video: Path | None = None
+
+    @property
+    def label(self) -> str:
+        return self.driver if self.conditions == "usual" else f"{self.driver}, {self.conditions}"
+
+    def simulation(self) -> Simulation:
+        if self.conditions not in CONDITIONS:
+            raise UserError(f"no conditions '{self.conditions}': use {', '.join(CONDITIONS)}.")
+        return Simulation(
+            load_arena(self.task),
+            self.robots,
+            self.seed,
+            self.steady,
+            conditions=CONDITIONS[self.conditions],
+            finger_m=self.finger_m,
+        )
+
+    def make_driver(self) -> tuple[drivers.Driver, str | None]:
+        """What drives every robot, and the hash of its model if it has one."""
+        if self.driver != "model":
+            scripted: dict[str, drivers.Driver] = {
+                "onboard": drivers.OnboardOperator(),
+                "privileged": drivers.PrivilegedOperator(),
+                "random": drivers.RandomDriver(self.seed),
+            }
+            return scripted[self.driver], None
+        policy = Policy.load(self.model)
+        if policy.info.rate_hz != CONTROL_RATE_HZ:
+            raise UserError(
+                f"{self.model} acts at {policy.info.rate_hz:g} Hz, but simulated robots act at "
+                f"{CONTROL_RATE_HZ:g} Hz: train it at that rate."
+            )
+        return drivers.PolicyDriver(policy), policy.sha256
+
+
+def run_job(job: Job, advance: Callable[[float], object] = lambda _: None) -> Run:
+    """`advance` is told simulated seconds as they pass, `job.seconds` in all."""
+    simulation = job.simulation()
+    driver, model_sha256 = job.make_driver()
+    card = Scorecard(simulation, job.seconds)
+    with filming(job.video, simulation) as film:
+        while not card.finished:
+            simulation.step(drivers.fleet_commands(driver, simulation))
+            card.observe()
+            film()
+            advance(1 / CONTROL_RATE_HZ)
+    advance(job.seconds - simulation.time_s)
+    return card.run(job.label, Path(job.task).stem, job.seed, model_sha256)

@@ -1,0 +1,40 @@
+"""Keeps the score of a simulation, and says when its run is over."""
+
+from dataclasses import dataclass, field
+
+from boxpush_eval.results import Run
+from boxpush_sim.simulation import Simulation
+
+
+@dataclass
+class Scorecard:
+    simulation: Simulation
+    limit_s: float
+    delivery_times_s: list[float] = field(default_factory=list)
+
+    def observe(self) -> None:
+        """Call after every step."""
+        new = self.simulation.delivered - len(self.delivery_times_s)
+        self.delivery_times_s += [self.simulation.time_s] * new
+
+    @property
+    def finished(self) -> bool:
+        simulation = self.simulation
+        cleared = not simulation.steady and simulation.delivered == simulation.arena.box_count
+        return cleared or simulation.time_s >= self.limit_s
+
+    def run(self, condition: str, task: str, seed: int, model_sha256: str | None) -> Run:
+        simulation = self.simulation
+        return Run(
+            condition=condition,
+            task=task,
+            steady=simulation.steady,
+            robots=simulation.robots,
+            seed=seed,
+            boxes=simulation.arena.box_count,
+            seconds=simulation.time_s,
+            delivery_times_s=tuple(self.delivery_times_s),
+            robots_lost=int(simulation.lost.sum()),
+            travel_m=float(simulation.travel_m.mean()),
+            model_sha256=model_sha256,
+        )

@@ -1,0 +1,103 @@
+"""`boxpush evaluate`: a simulated fleet's throughput."""
+
+import argparse
+import itertools
+from pathlib import Path
+
+from boxpush_core.arguments import between, seed
+from boxpush_core.cli import Outcome
+from boxpush_eval import CLEARING_S, DRIVERS, SHIPPED_MODEL, STEADY_S
+from boxpush_sim import MAX_ROBOTS
+from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", type=Path, default=SHIPPED_MODEL, help="a policy.tflite (default: the demo's)")
+    add(
+        "--robots",
+        nargs="+",
+        type=between(1, MAX_ROBOTS),
+        default=[10],
+        metavar="N",
+        help="fleet sizes (default 10)",
+    )
+    add("--runs", type=between(1, 1000), default=3, help="runs of each fleet (default 3)")
+    add("--seed", type=seed, default=0, help="the first run's arena; the next count up (default 0)")
+    add("--task", default="collection", help="a shipped arena or a YAML file (default collection)")
+    add("--steady", action="store_true", help="put boxes back, so that the work never runs out")
+    add(
+        "--seconds",
+        type=between(0.2, 36_000.0),
+        help=f"time limit (default {CLEARING_S:g}; {STEADY_S:g} with --steady)",
+    )
+    add(
+        "--driver",
+        nargs="+",
+        choices=DRIVERS,
+        default=["model"],
+        help="who drives every robot: the model (default), a scripted operator, or chance",
+    )
+    add(
+        "--conditions",
+        nargs="+",
+        default=["usual"],
+        metavar="NAME",
+        help="usual (default), or ones that collect never records: "
+        "dim, bright, green-floor, camera-up, camera-down, delay",
+    )
+    add(
+        "--finger-m",
+        type=between(0.0, MAX_FINGER_M),
+        default=FINGER_M,
+        help=f"length of the pusher's fingers (default {FINGER_M})",
+    )
+    add("--no-video", action="store_true", help="do not film each fleet's first run")
+    add("--workers", type=between(1, 1024), help="processes (default: one a core)")
+    add("--out", type=Path, help="a new or empty folder (default runs/evaluate-N)")
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    from dataclasses import replace
+
+    from boxpush_core.outputs import new_folder
+    from boxpush_eval import results
+    from boxpush_eval.evaluation import Job
+    from boxpush_eval.summary import plot_progress, summary_table
+    from boxpush_eval.workers import run_jobs
+
+    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
+    fleets = [
+        Job(
+            robots=robots,
+            seed=options.seed,
+            driver=driver,
+            model=options.model,
+            task=options.task,
+            steady=options.steady,
+            seconds=options.seconds or (STEADY_S if options.steady else CLEARING_S),
+            conditions=conditions,
+            finger_m=options.finger_m,
+        )
+        for driver, conditions, robots in itertools.product(*choices)
+    ]
+    for fleet in fleets:  # Whatever is refused, is refused before any work.
+        fleet.make_driver()
+        fleet.simulation()
+    out = new_folder(options.out, "evaluate")
+    jobs = []
+    for fleet in fleets:
+        video = out / f"{fleet.label.replace(', ', '-')}-{fleet.robots}.mp4"
+        jobs.append(replace(fleet, video=None if options.no_video else video))
+        jobs += [replace(fleet, seed=fleet.seed + number) for number in range(1, options.runs)]
+
+    runs: list[results.Run] = []
+    try:
+        runs.extend(run_jobs(jobs, options.workers))
+    finally:  # An interruption keeps the runs that were finished.
+        results.save(runs, out)
+    plot_progress(runs, out / "progress.png")
+    return Outcome(
+        f"{summary_table(runs)}\n\nResults are in {out}.",
+        results.as_document(runs) | {"out": str(out)},
+    )
