@@ -44,7 +44,9 @@ def replay(policy: Policy, dataset: Dataset) -> Replay:
             predicted[index] = policy.step(RawImage.from_rgb(dataset.read(index)))
             bar.update()
     samples = dataset.labelled
-    return Replay(predicted[samples], dataset.actions[samples].astype(float), dataset.episode[samples])
+    return Replay(
+        predicted[samples], dataset.actions[samples].astype(float), dataset.episode[samples]
+    )
 
 
 def plot_replay(result: Replay, path: Path) -> None:

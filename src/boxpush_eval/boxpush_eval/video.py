@@ -12,7 +12,9 @@ from boxpush_core.outputs import atomic
 
 
 @contextlib.contextmanager
-def video_writer(path: Path, size: tuple[int, int], fps: float) -> Iterator[Callable[[Pixels], None]]:
+def video_writer(
+    path: Path, size: tuple[int, int], fps: float
+) -> Iterator[Callable[[Pixels], None]]:
     """Yields the function that takes each RGB frame, of `size` (width, height)."""
     with atomic(path) as partial:
         encoder = imageio_ffmpeg.write_frames(

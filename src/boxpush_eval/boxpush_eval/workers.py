@@ -17,7 +17,8 @@ _in_worker: dict[str, Any] = {}
 def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[Run]:
     """The runs, in the jobs' order. They do not depend on the number of workers."""
     workers = min(workers or len(os.sched_getaffinity(0)), len(jobs))
-    with progress("evaluating", round(sum(job.seconds for job in jobs)), "simulated s") as bar:
+    total_s = round(sum(job.seconds for job in jobs))
+    with progress("evaluating", total_s, "simulated s") as bar:
         # Not forked: the caller may have started TensorFlow's or DDS's threads.
         context = multiprocessing.get_context("spawn")
         done_s = context.Value("d", 0.0)
@@ -27,7 +28,7 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[Run]:
                 while not wait([future], timeout=0.2).done:
                     bar.update(int(done_s.value) - bar.n)
                 yield future.result()
-            bar.update(bar.total - bar.n)
+            bar.update(total_s - bar.n)
         finally:
             pool.shutdown(cancel_futures=True)
 

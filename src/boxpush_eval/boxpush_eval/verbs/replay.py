@@ -15,7 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", type=Path, default=SHIPPED_MODEL, help="a policy.tflite (default: the demo's)")
     add_bag_arguments(parser)
-    add("--plot", type=Path, metavar="FILE", help="draw both commands into a new .png, .pdf or .svg")
+    add(
+        "--plot", type=Path, metavar="FILE", help="draw both commands into a new .png, .pdf or .svg"
+    )
 
 
 def run(options: argparse.Namespace) -> Outcome:
