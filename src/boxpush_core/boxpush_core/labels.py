@@ -76,10 +76,6 @@ class Labels:
     def is_sample(self) -> Mask:
         return np.asarray(self.fate == Fate.SAMPLE)
 
-    @property
-    def is_still(self) -> Mask:
-        return np.asarray((np.abs(self.actions) < _STILL).all(axis=1))
-
     def frames_by_episode(self, among: Mask | None = None) -> list[Indices]:
         """For each of `episodes`, its frames in order."""
         frames = np.arange(len(self.fate)) if among is None else np.flatnonzero(among)
@@ -101,7 +97,7 @@ class Labels:
 
     def trim_idle(self, rate_hz: float) -> None:
         """Takes the label from standing still at an episode's ends. Waiting inside it stays."""
-        still = self.is_still
+        still = is_still(self.actions)
         for samples in self.frames_by_episode(self.is_sample):
             moving = np.flatnonzero(~still[samples])
             if not moving.size:
@@ -154,6 +150,10 @@ def label_from_twists(
         labels.actions[known] = commands[newest[known]]
         labels.fate[known] = Fate.SAMPLE
     return labels
+
+
+def is_still(actions: NDArray[np.float32]) -> Mask:
+    return np.asarray((np.abs(actions) < _STILL).all(axis=1))
 
 
 def is_usable(commands: Times) -> Mask:

@@ -1,0 +1,1 @@
+"""What `boxpush inspect` shows of a dataset."""
