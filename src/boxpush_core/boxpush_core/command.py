@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 CONTROL_RATE_HZ = 5.0
+# The frame_id of a TwistStamped that a policy chose, so that no bag passes it off as a label.
+POLICY_FRAME_ID = "boxpush_policy"
 
 
 class Command(NamedTuple):

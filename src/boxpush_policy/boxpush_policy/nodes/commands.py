@@ -1,0 +1,69 @@
+"""`cmd_vel` as Twist or TwistStamped, whichever the parameter `stamped` says."""
+
+from collections.abc import Callable
+from typing import Any
+
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.duration import Duration
+from rclpy.qos import qos_profile_sensor_data
+
+from boxpush_core.command import STOP, Command
+from boxpush_policy.nodes.serving import declare
+
+TOPIC = "cmd_vel"
+# Our own nodes, which listen to cmd_vel but turn no wheels.
+_NOT_BASES = ("gate", "watchdog", "rosbag2_recorder")
+
+
+def to_command(message: Any) -> Command:
+    twist = getattr(message, "twist", message)
+    return Command(twist.linear.x, twist.angular.z)
+
+
+def base_problem(node: Any, stamped: bool) -> str:
+    """Why no base hears the commands, or nothing. ROS itself is silent about a wrong type."""
+    topic = node.resolve_topic_name(TOPIC)
+    kinds = {
+        listener.topic_type.rpartition("/")[2]
+        for listener in node.get_subscriptions_info_by_topic(topic)
+        if listener.node_name not in _NOT_BASES
+    }
+    ours, other = ("TwistStamped", "Twist") if stamped else ("Twist", "TwistStamped")
+    if ours in kinds:
+        return ""
+    if other in kinds:
+        fix = f"launch with stamped:={str(not stamped).lower()}"
+        return f"the base takes {other} on {topic}, but is sent {ours}: {fix}."
+    return f"no base listens to {topic}: start its driver in this namespace."
+
+
+class CommandPublisher:
+    def __init__(self, node: Any, **options: Any) -> None:
+        self.stamped: bool = declare(node, "stamped", True, "TwistStamped, or else Twist")
+        self.message_type = TwistStamped if self.stamped else Twist
+        self._node = node
+        # Only the newest command may ever be sent again.
+        self._publisher = node.create_publisher(self.message_type, TOPIC, 1, **options)
+
+    def send(self, command: Command, frame_id: str = "", stamp: Any = None) -> None:
+        message = twist = self.message_type()
+        if self.stamped:
+            message.header.stamp = stamp or self._node.get_clock().now().to_msg()
+            message.header.frame_id = frame_id
+            twist = message.twist
+        twist.linear.x, twist.angular.z = command
+        self._publisher.publish(message)
+
+    def stop(self) -> None:
+        self.send(STOP)
+
+    def wait_until_heard(self, timeout_s: float) -> None:
+        self._publisher.wait_for_all_acked(Duration(seconds=timeout_s))
+
+    def overhear(self, callback: Callable[[Command], None]) -> None:
+        """Calls back with what anyone sends to the base, reliably or not."""
+
+        def heard(message: Any) -> None:
+            callback(to_command(message))
+
+        self._node.create_subscription(self.message_type, TOPIC, heard, qos_profile_sensor_data)

@@ -1,0 +1,39 @@
+"""Stops a base whose last command was to move, once whatever sent it has fallen silent."""
+
+from typing import Any
+
+from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.node import Node
+
+from boxpush_core.command import Command
+from boxpush_policy.nodes.commands import CommandPublisher
+from boxpush_policy.nodes.serving import serve, steady_timer
+from boxpush_policy.timing import TIMEOUT_S
+
+
+class WatchdogNode(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("watchdog", start_parameter_services=False, **options)
+        self._moving = False
+        self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
+        events = PublisherEventCallbacks(matched=self._on_listener)
+        self.commands = CommandPublisher(self, event_callbacks=events)
+        self.commands.overhear(self._on_command)
+
+    def _on_listener(self, match: Any) -> None:
+        # The base may hold a command from before our start, and hears us only once it is matched.
+        if match.current_count_change > 0 and not self._moving:
+            self.commands.stop()
+
+    def _on_command(self, command: Command) -> None:
+        self._moving = not command.is_stop
+        self._silence.reset()
+
+    def _on_silence(self) -> None:
+        if self._moving:
+            self.commands.stop()
+            self.get_logger().warning("cmd_vel fell silent while the base was moving: sent zero")
+
+
+def main() -> int:
+    return serve("watchdog_node", lambda: [WatchdogNode()])

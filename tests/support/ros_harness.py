@@ -1,0 +1,200 @@
+"""Real node processes, and a stand-in for the robot around them, over real DDS."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import rclpy
+from ament_index_python import get_package_prefix
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.lifecycle import LifecycleNode
+from sensor_msgs.msg import Image
+from std_srvs.srv import SetBool, Trigger
+
+from boxpush_msgs.msg import GateState, Operator, PolicyStatus
+
+PATIENCE_S = 60
+
+
+def wait_for(condition, what="", timeout_s=PATIENCE_S):
+    """The condition's first true value."""
+    deadline_s = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline_s, f"waited {timeout_s} s in vain {what}"
+        time.sleep(0.02)
+    return value
+
+
+def node_command(executable, namespace="/", remap=(), package="boxpush_policy", **parameters):
+    path = Path(get_package_prefix(package), "lib", package, executable)
+    command = [str(path), "--ros-args", "-r", f"__ns:={namespace}"]
+    for rule in remap:
+        command += ["-r", rule]
+    for name, value in parameters.items():
+        command += ["-p", f"{name}:={value}"]
+    return command
+
+
+def image_message(rgb, width=96, height=72):
+    """An unstamped frame of one colour."""
+    message = Image(height=height, width=width, encoding="rgb8", step=3 * width)
+    message.data.frombytes(np.full((height, width, 3), rgb, np.uint8).tobytes())
+    return message
+
+
+class Ros(contextlib.ExitStack):
+    """A ROS context that spins in the background. On exit it ends the processes that it started."""
+
+    def __enter__(self):
+        super().__enter__()
+        self.context = rclpy.Context()
+        rclpy.init(context=self.context)
+        self.callback(self.context.shutdown)
+        self.environment = dict(os.environ)
+        self._nodes = []
+        self.callback(lambda: [node.destroy_node() for node in self._nodes])
+        return self
+
+    def spin(self, node):
+        """Spins a node that was made with `context=self.context`, and returns it."""
+        executor, done = SingleThreadedExecutor(context=self.context), threading.Event()
+        executor.add_node(node)
+        self._nodes.append(node)
+
+        def run():
+            while not done.is_set():
+                executor.spin_once(0.1)
+            executor.shutdown()
+
+        thread = threading.Thread(target=run)
+        thread.start()
+        self.callback(thread.join)
+        self.callback(done.set)
+        return node
+
+    def start(self, command, **options):
+        options.setdefault("env", self.environment)
+        process = subprocess.Popen(command, start_new_session=True, **options)
+        self.callback(self._end, process)
+        return process
+
+    @staticmethod
+    def _end(process):
+        # Gently first: a killed process leaves its shared memory behind.
+        with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, signal.SIGCONT)
+            os.killpg(process.pid, signal.SIGINT)
+            process.wait(5)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class Robot(LifecycleNode):
+    """A camera, a teleop, and a base that holds its last command as the Pi Mouse does.
+
+    `frame` and `operator` are sent over and over until set to None. As a lifecycle node, it
+    switches its motors off when activated, like the Pi Mouse.
+    """
+
+    def __init__(
+        self,
+        ros,
+        namespace="/mouse",
+        stamped=True,
+        camera_hz=10,
+        camera=(Image, "camera/image_raw", 1),
+        power_switch=True,
+    ):
+        super().__init__("base", namespace=namespace, context=ros.context)
+        self.frame, self.restamp, self.operator = image_message((0, 0, 0)), True, None
+        self.frames_sent = 0
+        self.powered, self.command = True, (0.0, 0.0)
+        self.commands, self.states, self.statuses = [], [], []
+        self.wheel_log = [(time.monotonic(), False)]  # Whether they turn, at each change.
+        self.command_type = TwistStamped if stamped else Twist
+        self.create_subscription(self.command_type, "cmd_vel", self._on_command, 10)
+        self.create_subscription(GateState, "gate/state", lambda m: self.states.append(m), 10)
+        self.create_subscription(
+            PolicyStatus, "policy/status", lambda m: self.statuses.append(m), 10
+        )
+        if power_switch:
+            self.create_service(SetBool, "motor_power", self._on_power)
+        self.camera = self.create_publisher(*camera)
+        self._teleop = self.create_publisher(Operator, "operator", 1)
+        self.create_timer(1 / camera_hz, self._send_frame)
+        self.create_timer(0.05, self._send_operator)
+        self._callers = {}
+        ros.spin(self)
+
+    @property
+    def moving(self):
+        return self.wheel_log[-1][1]
+
+    def on_activate(self, state):
+        self.powered = False
+        return super().on_activate(state)
+
+    def _log_wheels(self):
+        turning = self.powered and self.command != (0.0, 0.0)
+        if turning != self.moving:
+            self.wheel_log.append((time.monotonic(), turning))
+
+    def _on_command(self, message):
+        twist = getattr(message, "twist", message)
+        self.command = (twist.linear.x, twist.angular.z)
+        self.commands.append(message)
+        self._log_wheels()
+
+    def _on_power(self, request, response):
+        self.powered, response.success = request.data, True
+        self._log_wheels()
+        return response
+
+    def _send_frame(self):
+        if (frame := self.frame) is not None:
+            if self.restamp:
+                frame.header.stamp = self.get_clock().now().to_msg()
+            self.camera.publish(frame)
+            self.frames_sent += 1
+
+    def _send_operator(self):
+        if (operator := self.operator) is not None:
+            self._teleop.publish(operator)
+
+    def ask(self, name, service_type=Trigger, **fields):
+        """Calls a service. Asks again, since DDS can lose the answer to a new client."""
+        if name not in self._callers:
+            self._callers[name] = self.create_client(service_type, name)
+        client = self._callers[name]
+        wait_for(client.service_is_ready, f"for {name}")
+        return wait_for(lambda: client.call(service_type.Request(**fields), timeout_sec=3), name)
+
+    def wait_until_moving(self):
+        wait_for(lambda: self.moving, "for the wheels to turn")
+
+    def wait_for_status(self, words):
+        wait_for(lambda: self.statuses and words in self.statuses[-1].reason, f"for '{words}'")
+
+    def wait_for_state(self, words):
+        wait_for(lambda: self.states and words in self.states[-1].reason, f"for '{words}'")
+
+    def seconds_to_stop(self, fault):
+        """From `fault()` until the wheels stopped for good."""
+        self.wait_until_moving()
+        fault_s = time.monotonic()
+        fault()
+        wait_for(
+            lambda: (
+                not self.moving and time.monotonic() > max(self.wheel_log[-1][0], fault_s) + 0.5
+            ),
+            "for the wheels to stop",
+            timeout_s=10,
+        )
+        return self.wheel_log[-1][0] - fault_s
