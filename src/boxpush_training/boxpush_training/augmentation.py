@@ -7,16 +7,32 @@ from boxpush_core.images import Pixels
 from boxpush_training.recipe import AugmentationSettings
 
 LUMA = np.array([0.299, 0.587, 0.114])
+VIVID = 0.4  # saturation
+FLOOR_SPREAD = 12  # grey levels
 
 
 def augment(frames: Pixels, settings: AugmentationSettings, random: np.random.Generator) -> None:
     """Changes consecutive frames [count, height, width, 3] in place, all in the same way."""
+    stacked = frames.reshape(-1, *frames.shape[2:])
+    if settings.floor and random.random() < 0.5:
+        _recolour_floor(frames, stacked, settings.floor, random)
     _move_camera(frames, settings, random)
     if settings.blur_px and random.random() < 0.25:
         sigma_px = settings.blur_px * random.uniform(0.4, 1)
         for frame in frames:
             cv2.GaussianBlur(frame, (0, 0), sigma_px, frame)
-    _relight(frames.reshape(-1, *frames.shape[2:]), settings, random)
+    _relight(stacked, settings, random)
+
+
+def _recolour_floor(
+    frames: Pixels, stacked: Pixels, change: float, random: np.random.Generator
+) -> None:
+    """The floor is taken to be the usual colour of the lower half, unless that is a vivid one."""
+    floor = np.median(frames[::2, frames.shape[1] // 2 :: 6, ::8].reshape(-1, 3), axis=0)
+    if np.ptp(floor) < VIVID * floor.max():
+        mask = cv2.inRange(stacked, floor - FLOOR_SPREAD, floor + FLOOR_SPREAD)
+        gains = (1 + change) ** random.uniform(-1, 1, 3)
+        cv2.copyTo(cv2.transform(stacked, np.diag(gains)), mask, stacked)
 
 
 def _move_camera(

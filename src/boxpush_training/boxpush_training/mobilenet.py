@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from boxpush_core.errors import UserError
-from boxpush_training.backend import Tensor, keras
+from boxpush_training.backend import Tensor, keras, tf
 from boxpush_training.imagenet import URL, Weights
 
 MEAN = 255 * np.array([0.485, 0.456, 0.406])
 DEVIATION = 255 * np.array([0.229, 0.224, 0.225])
+# Pixels are rescaled by one pair of numbers, which int8 does without loss. What is left of
+# ImageNet's pair for each colour goes into the first layer's weights.
+GREY, SPREAD = 114, 58
 EPSILON = 1e-5
 # Channels, blocks and first stride of each stage after the first.
 STAGES = [(24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)]
@@ -48,12 +51,38 @@ def blocks() -> Iterator[list[Unit]]:
     yield [Unit("conv_head", "bn2", 1280)]
 
 
+class Convolution(keras.Layer):
+    """Computes with its kernel rounded as int8 will round it, and learns as if it were not.
+
+    Rounding only after training moves this network's features by a quarter of their spread.
+    """
+
+    def __init__(self, unit: Unit, inputs: int, use_bias: bool, trainable: bool) -> None:
+        super().__init__(trainable=trainable)
+        self.unit = unit
+        shape = unit.kernel, unit.kernel, inputs, unit.filters or 1
+        self.kernel = self.add_weight(shape, "he_uniform")
+        self.bias = self.add_weight((unit.filters or inputs,), "zeros") if use_bias else None
+
+    def call(self, x: Tensor) -> Tensor:
+        unit, kernel = self.unit, tf.convert_to_tensor(self.kernel)
+        largest = tf.reduce_max(tf.abs(kernel), (0, 1, 2 if unit.filters else 3), keepdims=True)
+        level = tf.maximum(largest, 1e-12) / 127
+        kernel += tf.stop_gradient(tf.round(kernel / level) * level - kernel)
+        if unit.stride > 1:
+            x = tf.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)])
+        convolve = tf.nn.conv2d if unit.filters else tf.nn.depthwise_conv2d
+        padding = "VALID" if unit.stride > 1 else "SAME"
+        x = convolve(x, kernel, (1, unit.stride, unit.stride, 1), padding)
+        return x if self.bias is None else tf.nn.bias_add(x, self.bias)
+
+
 def backbone(
     shape: tuple[int, int, int], weights: Weights | None, frozen_norm: bool, frozen_blocks: int
 ) -> keras.Model:
     """RGB from 0 to 255 -> 1280 channels at 1/32 of the size."""
     image = keras.Input(shape)
-    x = keras.layers.Rescaling((1 / DEVIATION).tolist(), (-MEAN / DEVIATION).tolist())(image)
+    x = keras.layers.Rescaling(1 / SPREAD, -GREY / SPREAD)(image)
     for number, block in enumerate(blocks()):
         trainable, shortcut = number >= frozen_blocks, x
         for unit in block:
@@ -65,19 +94,7 @@ def backbone(
 
 def _apply(unit: Unit, x: Tensor, weights: Weights | None, trainable: bool, folded: bool) -> Tensor:
     """A frozen batch norm is folded into its convolution, which halves the time of a step."""
-    if unit.stride > 1:
-        x = keras.layers.ZeroPadding2D(1)(x)
-    options = {
-        "kernel_size": unit.kernel,
-        "strides": unit.stride,
-        "padding": "valid" if unit.stride > 1 else "same",
-        "use_bias": folded,
-        "trainable": trainable,
-    }
-    if unit.filters:
-        convolution = keras.layers.Conv2D(unit.filters, **options)
-    else:
-        convolution = keras.layers.DepthwiseConv2D(**options)
+    convolution = Convolution(unit, x.shape[-1], folded, trainable)
     x = convolution(x)
     norm = None if folded else keras.layers.BatchNormalization(momentum=0.9, epsilon=EPSILON)
     x = norm(x) if norm else x
@@ -95,6 +112,9 @@ def _apply(unit: Unit, x: Tensor, weights: Weights | None, trainable: bool, fold
 def _load(unit: Unit, weights: Weights, convolution: keras.Layer, norm: keras.Layer | None) -> None:
     kernel = weights[f"{unit.convolution}.weight"]
     gain, bias, mean, variance = (weights[f"{unit.norm}.{part}"] for part in NORM_PARTS)
+    if unit.convolution == "conv_stem":
+        mean = mean - kernel.sum(axis=(2, 3)) @ ((GREY - MEAN) / DEVIATION)
+        kernel = kernel * (SPREAD / DEVIATION)[:, None, None]
     # PyTorch's order is (out, in, y, x); a depthwise kernel's channels count as inputs in Keras.
     order = (2, 3, 1, 0) if unit.filters else (2, 3, 0, 1)
     if norm:

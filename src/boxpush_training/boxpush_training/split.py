@@ -56,4 +56,5 @@ def _whole_episodes(
 def _tail(frames: NDArray[np.bool_], labelled: NDArray[np.bool_], count: int) -> NDArray[np.bool_]:
     """The end of `frames` that holds `count` samples, but never all of them."""
     later = np.cumsum((frames & labelled)[::-1])[::-1]
-    return frames & (later <= min(count, int(later[0]) - 1))
+    tail: NDArray[np.bool_] = frames & (later <= min(count, later[0] - 1))
+    return tail

@@ -22,7 +22,7 @@ augmentation:
   gamma: 0.2
   tint: 0.1
   saturation: 0.2
-  floor: 0.25
+  floor: 0.35
   blur_px: 0.8
   shift_x: 0.01
   shift_y: 0.06
