@@ -103,4 +103,5 @@ class _Drawer:
 
 
 def _spread(frames: Indices, most: int) -> Indices:
-    return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).round().astype(int)]
+    places = np.linspace(0, len(frames) - 1, min(most, len(frames))).round().astype(int)
+    return np.asarray(frames[places])

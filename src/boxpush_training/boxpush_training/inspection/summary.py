@@ -81,7 +81,7 @@ def _episode(bag: int, part: Part, index: int, frames: Indices, rate_hz: float) 
         "gaps": int(recording.fresh[frames[1:]].sum()),
         "waiting_s": int(is_still(labels.actions[samples]).sum()) / rate_hz,
         "idle_s": int((fates == Fate.IDLE).sum()) / rate_hz,
-        "why_empty": None if len(samples) else REASONS[Fate(np.bincount(fates).argmax())],
+        "why_empty": None if len(samples) else REASONS[Fate(int(np.bincount(fates).argmax()))],
     }
 
 
