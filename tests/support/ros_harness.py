@@ -11,13 +11,12 @@ from pathlib import Path
 import numpy as np
 import rclpy
 from ament_index_python import get_package_prefix
+from boxpush_msgs.msg import GateState, Operator, PolicyStatus
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode
 from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool, Trigger
-
-from boxpush_msgs.msg import GateState, Operator, PolicyStatus
 
 PATIENCE_S = 60
 

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from boxpush_msgs.msg import GateState, Operator, PolicyStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
 from boxpush_core.errors import UserError
-from boxpush_msgs.msg import GateState, Operator, PolicyStatus
 from boxpush_policy.board import Finding, Level, board_findings
 from boxpush_policy.gate import HOLD, Driver, Gate
 from boxpush_policy.latch import Latch

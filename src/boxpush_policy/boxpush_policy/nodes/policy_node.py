@@ -4,13 +4,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from boxpush_msgs.msg import PolicyStatus
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.time import Time
 
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
-from boxpush_msgs.msg import PolicyStatus
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
