@@ -1,0 +1,24 @@
+"""Scoring a run from a camera above the arena. Here: the markers, which need no import."""
+
+import re
+
+from boxpush_core.errors import UserError
+
+# All are of ArUco's DICT_4X4_50. A marker is its black square; a card adds the white border.
+ROBOT_IDS = range(46)
+ROBOT_MARKER_M, ROBOT_CARD_M = 0.100, 0.125
+# A robot's card lies level, its arrow forwards.
+ROBOT_MARKER_HEIGHT_M, ROBOT_MARKER_BEHIND_AXLE_M = 0.19, 0.03
+ARENA_IDS = (46, 47, 48, 49)  # Clockwise from the top left.
+ARENA_MARKER_M, ARENA_CARD_M = 0.144, 0.180
+
+
+def marker_id(namespace: str) -> int:
+    """The marker that a robot carries is the number that ends its namespace: /mouse07 has 7."""
+    number = re.search(r"[0-9]+$", namespace.rstrip("/"))
+    if not number or int(number[0]) not in ROBOT_IDS:
+        raise UserError(
+            f"no marker goes with the namespace '{namespace}': end it in the number of the "
+            f"robot's marker, from {ROBOT_IDS[0]} to {ROBOT_IDS[-1]}."
+        )
+    return int(number[0])
