@@ -20,15 +20,19 @@ _HEADINGS = np.radians(np.arange(-50, 51, 2.5))
 _AHEAD = len(_HEADINGS) // 2
 _RAYS = np.column_stack([np.cos(_HEADINGS), np.sin(_HEADINGS)])
 
-_HELD_M = (0.16, 0.045)  # A box nearer than this, ahead and aside, is between the fingers.
+_HELD_M = (0.15, 0.055)  # A box nearer than this, ahead and aside, is between the fingers.
 _BOX_AHEAD_M = 0.105  # Where a pushed box's centre is.
 _CLAIMED_M = 0.22  # A box this near to another robot is left to it.
-_ROBOT_CLEARANCE_M = 0.19
+_ROBOT_CLEARANCE_M = 0.22
 _WALL_CLEARANCE_M = 0.13
 _HOLE_CLEARANCE_M = 0.07
 _LOOK_AHEAD_M = 0.45
+_YIELD_M = 0.04
+_TOUCH=0.02
+_PUSH=0.1
+_REV=-0.05
 
-_SEEK_TOWER = Command(0.04, -2.0)
+_SEEK_TOWER = Command(0.11, -2.0)
 _SEEK_BOX = Command(0.12, -1.5)
 _BACK_AWAY = Command(-0.12, -2.0)
 
@@ -44,7 +48,7 @@ def _deliver(arena: Arena, view: View, towers_m: Floats) -> Command:
     """Push the box at the tower until it drops."""
     free_m = _past_robots(view.robots_m, _RAYS, _ROBOT_CLEARANCE_M)
     if not len(towers_m):
-        return _SEEK_TOWER
+        return _blend(_BACK_AWAY, _SEEK_TOWER, free_m[_AHEAD] / _YIELD_M)
     tower_m = towers_m[np.hypot(*towers_m.T).argmin()]
     to_hole_m = _to_holes(arena, view.pose, _RAYS, 0.0)
     # What stands beyond the hole's edge is not in the way.
@@ -52,6 +56,9 @@ def _deliver(arena: Arena, view: View, towers_m: Floats) -> Command:
     command = _steer(math.atan2(tower_m[1], tower_m[0]), free_m, _LOOK_AHEAD_M)
     # Slowly over the last stretch, so that it can stop after the box has gone.
     careful = 0.1 + 1.0 * max(0.0, to_hole_m[_AHEAD] - _BOX_AHEAD_M - 0.02)
+    # A box stays between the fingers in a turn only while it is pushed.
+    if command.linear >= 0:
+        command = Command(max(command.linear, min(_PUSH, 1.5 * free_m[_AHEAD])), command.angular)
     return Command(min(command.linear, careful), command.angular)
 
 
@@ -87,8 +94,8 @@ def _steer(bearing: float, free_m: Floats, reach_m: float) -> Command:
     heading = bearing
     if blocked.any() and abs(bearing) < math.radians(65):
         best = np.argmin(np.abs(_HEADINGS - bearing) + 0.15 * _HEADINGS + 3 * blocked)
-        if free_m[best] < min(0.08, reach_m):
-            return Command(-0.05, -_LIMITS.angular)
+        if free_m[best] < min(_TOUCH, reach_m):
+            return Command(_REV, -_LIMITS.angular)
         heading = float(_HEADINGS[best])
     # Turn before driving, the more so the nearer the aim or an obstacle is.
     aligned = 1 - max(0.0, abs(heading) - 0.15) / (0.5 + reach_m)
