@@ -23,9 +23,9 @@ USUAL = Conditions()
 UNSEEN = {
     "dim": Conditions(brightness=0.6),
     "bright": Conditions(brightness=1.35),
-    "green floor": Conditions(floor_colour=(115, 150, 125)),
-    "camera up": Conditions(tilt_offset_deg=-5.0),
-    "camera down": Conditions(tilt_offset_deg=5.0),
+    "green-floor": Conditions(floor_colour=(115, 150, 125)),
+    "camera-up": Conditions(tilt_offset_deg=-5.0),
+    "camera-down": Conditions(tilt_offset_deg=5.0),
     "delay": Conditions(extra_delay_s=0.1),
 }
 

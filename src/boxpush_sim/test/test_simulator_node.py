@@ -1,0 +1,96 @@
+import subprocess
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CompressedImage, Image
+
+from boxpush_core.arena import load_arena
+from boxpush_core.command import STOP
+from boxpush_policy.frames import to_input
+from boxpush_policy.policy import Policy
+from boxpush_sim.drivers import PolicyDriver, fleet_commands
+from boxpush_sim.nodes.simulator_node import SimulatorNode
+from boxpush_sim.simulation import Simulation
+from ros_harness import Ros, node_command, wait_for
+from tiny_model import tiny_model
+
+
+def simulator(ros, simulation, on_step=lambda _: None, **parameters):
+    overrides = [Parameter(name, value=value) for name, value in parameters.items()]
+    return SimulatorNode(simulation, on_step, parameter_overrides=overrides, context=ros.context)
+
+
+def test_the_executable_offers_cameras_and_a_clock():
+    heard = {Image: [], CompressedImage: [], Clock: []}
+    topics = "/robot1/camera/image_raw", "/robot1/camera/image_raw/compressed", "/clock"
+    with Ros() as ros:
+        listener = Node("listener", context=ros.context)
+        for (kind, messages), topic in zip(heard.items(), topics, strict=True):
+            listener.create_subscription(kind, topic, lambda m, to=messages: to.append(m), 10)
+        ros.spin(listener)
+        process = ros.start(node_command("simulator_node", package="boxpush_sim", robots=2, seed=5))
+        wait_for(lambda: all(len(messages) > 1 for messages in heard.values()))
+        process.terminate()
+        assert process.wait(30) == 0
+
+    expected = Simulation(load_arena(), 2, 5).pixels(1).astype(int)
+    assert np.array_equal(to_input(heard[Image][0]), expected)
+    assert np.abs(to_input(heard[CompressedImage][0]) - expected).mean() < 4
+    times_ns = [message.clock.sec * 10**9 + message.clock.nanosec for message in heard[Clock]]
+    assert times_ns[1] > times_ns[0] > 0
+    assert {time_ns % 200_000_000 for time_ns in times_ns} == {0}
+
+
+@pytest.mark.parametrize("kind", [TwistStamped, Twist])
+def test_one_command_keeps_its_own_robot_turning(kind):
+    simulation = Simulation(load_arena(), 2, 0)
+    start = simulation.robot_poses.copy()
+    with Ros() as ros:
+        node = simulator(ros, simulation, stamped=kind is TwistStamped)
+        publisher = node.create_publisher(kind, "robot1/cmd_vel", 1)
+        ros.spin(node)
+        wait_for(publisher.get_subscription_count)
+        message = kind()
+        getattr(message, "twist", message).angular.z = 2.0
+        publisher.publish(message)
+        wait_for(lambda: simulation.robot_poses[1, 2] > start[1, 2] + 2)
+    assert np.array_equal(simulation.robot_poses[0], start[0])
+
+
+def test_policy_nodes_in_lockstep_drive_as_evaluation_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("boxpush_sim.nodes.simulator_node._LOCKSTEP_LIMIT_S", 3.0)
+    model = tmp_path / "policy.tflite"
+    tiny_model(model)
+    poses = []
+    with Ros() as ros:
+        watch = lambda simulation: poses.append(simulation.robot_poses.copy())  # noqa: E731
+        node = simulator(ros, Simulation(load_arena(), 2, 0), watch, lockstep=True, wait=True)
+        assert node.unconnected == ["robot0", "robot1"]
+        ros.spin(node)
+        names = "[robot0,robot1]"
+        ros.start(node_command("policies_node", model=model, namespaces=names, use_sim_time=True))
+        wait_for(lambda: len(poses) >= 20)
+
+    direct, driver = Simulation(load_arena(), 2, 0), PolicyDriver(Policy.load(model))
+    direct.step([STOP] * 2)
+    for _ in range(19):
+        direct.step(fleet_commands(driver, direct))
+    assert direct.travel_m.min() > 0.1
+    # A loaded machine can lose the first frames, which sets a robot back by a step or two.
+    assert poses[19][:, :2] == pytest.approx(direct.robot_poses[:, :2], abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "words"),
+    [({"robots": 0}, "from 1 to"), ({"arena": "nowhere"}, "no arena"), ({"width": 0}, "'width'")],
+)
+def test_a_bad_parameter_gets_one_line(parameter, words):
+    command = node_command("simulator_node", package="boxpush_sim", **parameter)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 2
+    (line,) = result.stderr.splitlines()
+    assert words in line
