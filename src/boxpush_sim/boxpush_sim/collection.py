@@ -9,7 +9,7 @@ import numpy as np
 
 from boxpush_core.arena import Arena, load_arena
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.command import STOP, Command, Limits
+from boxpush_core.command import STOP, Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, to_jpeg
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
@@ -21,7 +21,7 @@ from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.staging import STAGES
 
 # Many short episodes show more lights, layouts and mishaps than a few long ones.
-EPISODE_SAMPLES = {"single": 60, "static": 60, "dynamic": 150, "recovery": 12}
+EPISODE_SAMPLES = {"single": 60, "static": 40, "dynamic": 150, "recovery": 6}
 _JPEG_QUALITY = 95
 _PAUSE_S = 1.0
 _REACTION_S = 0.01
@@ -45,19 +45,22 @@ def episode_seed(seed: int, kind: str, episode: int) -> np.random.SeedSequence:
     return np.random.SeedSequence(seed, spawn_key=(KINDS.index(kind), episode))
 
 
-def _disturbances(rng: np.random.Generator) -> Iterator[Command]:
-    """Short pushes off course. Without them no demonstration would show how to get back on it."""
+def _disturbances(rng: np.random.Generator) -> Iterator[Command | None]:
+    """Now and then, a command that replaces the operator's for a moment.
+
+    Without them no demonstration would show how to get back on course, or out of a collision.
+    """
     while True:
-        yield from [STOP] * rng.integers(3, 14)
-        yield from [Command(rng.uniform(-0.08, 0.08), rng.uniform(-1.5, 1.5))] * rng.integers(1, 4)
+        yield from [None] * rng.integers(2, 14)
+        yield from [Command(rng.uniform(0.05, 0.22), rng.uniform(-1.2, 1.2))] * rng.integers(1, 4)
 
 
 def _demonstrate(
     simulation: Simulation, operator: Driver, peers: Driver | None, rng: np.random.Generator
 ) -> Iterator[_Sample]:
-    for push in _disturbances(rng):
+    for disturbance in _disturbances(rng):
         wanted = operator.command(simulation, 0)
-        driven = Limits().clamp(Command(wanted.linear + push.linear, wanted.angular + push.angular))
+        driven = disturbance or wanted
         yield _Sample(simulation.pixels(0), wanted, driven)
         others = range(1, simulation.robots)
         simulation.step(

@@ -18,30 +18,34 @@ _STEERING_PER_S = 2.5
 _STRAIGHT = np.array([[1.0, 0.0]])
 
 _HELD_M = (0.15, 0.055)  # A box nearer than this, ahead and aside, is between the fingers.
-_CLAIMED_M = 0.25  # A box this near to another robot is left to it.
+_CLAIMED_M = 0.35  # A box this near to another robot is left to it.
 
 # Each pair is (no reaction, full reaction).
-_ROBOT_AHEAD_M = (0.6, 0.35)
+_ROBOT_AHEAD_M = (0.55, 0.32)
 _ROBOT_ASIDE_M = (0.22, 0.12)
-_BRAKE_AHEAD_M = (0.4, 0.2)
+_BRAKE_AHEAD_M = (0.36, 0.21)
 _BRAKE_ASIDE_M = (0.16, 0.1)
-_HOLE_AHEAD_M = (0.25, 0.08)
+_HOLE_AHEAD_M = (0.22, 0.05)
 _WALL_AHEAD_M = (0.4, 0.15)
-_REV = -0.06
-_MINV = 0.05
-_BIAS = 0.03
+_HOLE_BEHIND_M = (0.25, 0.1)
 
 # A box stays between the fingers in a turn only while it is pushed.
 _SEEK_TOWER = Command(0.11, -2.0)
 _SEEK_BOX = Command(0.12, -1.6)
-_BACK_AWAY = Command(-0.08, -2.0)
+_BACK_AWAY = Command(-0.12, -2.0)
 
 
 def operate(arena: Arena, view: View) -> Command:
     held = (view.boxes_m[:, 0] > 0) & (np.abs(view.boxes_m) < _HELD_M).all(axis=1)
     if held.any():
-        return _deliver(arena, view, view.towers_m[view.box_goals[held.argmax()]])
-    return _fetch(arena, view)
+        command = _deliver(arena, view, view.towers_m[view.box_goals[held.argmax()]])
+    else:
+        command = _fetch(arena, view)
+    if command.linear >= 0:
+        return command
+    # The carpet's outer edge in view tells it that the hole is at its back.
+    at_back = _ramp(_to_holes(arena, view.pose, -_STRAIGHT, 0.06)[0], _HOLE_BEHIND_M)
+    return Command((1 - at_back) * command.linear, command.angular)
 
 
 def _deliver(arena: Arena, view: View, towers_m: Floats) -> Command:
@@ -50,7 +54,7 @@ def _deliver(arena: Arena, view: View, towers_m: Floats) -> Command:
     if len(towers_m):
         command = _towards(towers_m[np.hypot(*towers_m.T).argmin()], _SEEK_TOWER.linear)
     to_hole_m = _to_holes(arena, view.pose, _STRAIGHT, 0.0)[0]
-    return _slow_at_edge(_round_robots(command, view.robots_m, to_hole_m), to_hole_m)
+    return _slow_at_edge(_round_robots(command, view.robots_m, max(to_hole_m, 0.25)), to_hole_m)
 
 
 def _fetch(arena: Arena, view: View) -> Command:
@@ -60,11 +64,11 @@ def _fetch(arena: Arena, view: View) -> Command:
         near_wall = _ramp(_to_wall(arena, view.pose), _WALL_AHEAD_M)
         command, reach_m = _blend(_SEEK_BOX, Command(0.0, -_LIMITS.angular), near_wall), 0.4
     else:
-        command, reach_m = _towards(box_m, _MINV), math.hypot(*box_m) + 0.1
+        command, reach_m = _towards(box_m, slowest=0.05), math.hypot(*box_m) + 0.1
     command = _round_robots(command, view.robots_m, reach_m)
     if box_m is not None and 0 < box_m[0] < 0.35 and abs(box_m[1]) < 0.08:
         return _slow_at_edge(command, _to_holes(arena, view.pose, _STRAIGHT, 0.0)[0])
-    to_hole_m = _to_holes(arena, view.pose, _STRAIGHT, 0.06)[0]
+    to_hole_m = _to_holes(arena, view.pose, _STRAIGHT, 0.08)[0]
     return _blend(command, _BACK_AWAY, _ramp(to_hole_m, _HOLE_AHEAD_M))
 
 
@@ -75,8 +79,8 @@ def _choose_box(arena: Arena, view: View) -> Floats | None:
     claimed = to_others_m.min(axis=1, initial=math.inf) < np.minimum(_CLAIMED_M, distances_m + 0.03)
     # Turning to one of these would only sweep it along with the outside of a finger.
     alongside = (distances_m < 0.19) & (bearings > 0.55)
-    to_hole_m = _to_holes(arena, view.pose, view.boxes_m / distances_m[:, None], 0.09)
-    wanted = ~claimed & ~alongside & (to_hole_m > distances_m - 0.12)
+    to_hole_m = _to_holes(arena, view.pose, view.boxes_m / distances_m[:, None], 0.12)
+    wanted = ~claimed & ~alongside & (to_hole_m > distances_m - 0.16)
     if not wanted.any():
         return None
     # Favouring what lies ahead keeps it from changing its mind.
@@ -99,7 +103,7 @@ def _round_robots(command: Command, robots_m: Floats, reach_m: float) -> Command
         if 0 < ahead_m < _ROBOT_AHEAD_M[0]:
             in_the_way = _ramp(ahead_m - reach_m, (0.1, 0.0))
             swerve = _ramp(ahead_m, _ROBOT_AHEAD_M) * _ramp(abs(left_m), _ROBOT_ASIDE_M)
-            if left_m < -_BIAS:
+            if left_m < -0.03:
                 to_left = max(to_left, in_the_way * swerve)
             else:
                 to_right = max(to_right, in_the_way * swerve)
@@ -107,7 +111,7 @@ def _round_robots(command: Command, robots_m: Floats, reach_m: float) -> Command
             brake = max(brake, in_the_way * close)
     angular = command.angular + to_left * (_LIMITS.angular - command.angular)
     angular += to_right * (-_LIMITS.angular - angular)
-    return Command(command.linear + brake * (_REV - command.linear), angular)
+    return Command(command.linear + brake * (_BACK_AWAY.linear - command.linear), angular)
 
 
 def _slow_at_edge(command: Command, to_hole_m: float) -> Command:

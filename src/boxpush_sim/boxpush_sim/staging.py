@@ -20,7 +20,7 @@ def _any_goal(layout: Layout) -> Goal:
 def _place(layout: Layout, robot: int, point_m: Floats, yaw: float) -> None:
     """Leaves the robot to be scattered if there is no room at this point."""
     inside = (np.abs(point_m) <= np.divide(layout.arena.size_m, 2) - ROBOT_RADIUS_M).all()
-    falls = any(goal.over_hole(point_m, margin_m=0.04) for goal in layout.arena.goals)
+    falls = any(goal.over_hole(point_m, margin_m=0.03) for goal in layout.arena.goals)
     if inside and not falls and len(layout.free(point_m[None], 0.08)):
         layout.poses[robot] = *point_m, yaw
 
@@ -44,7 +44,9 @@ def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
             point_m = pose[:2] + (PLATE_X_M + length_m / 2) * _towards(pose[2])
             layout.poses[robot] = np.nan  # It may touch its own box.
             falls = any(goal.over_hole(point_m) for goal in layout.arena.goals)
-            if not falls and len(layout.free(point_m[None], 0.03)):
+            # Another robot may touch it too: with its plate, which is well inside its radius.
+            gaps_m = np.hypot(*(layout.poses[:, :2] - point_m).T)
+            if not falls and not (gaps_m < PLATE_X_M + length_m / 2).any():
                 layout.poses[spare.pop()] = *point_m, pose[2]
             layout.poses[robot] = pose
     layout.scatter(spare[:loose])
@@ -52,24 +54,24 @@ def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
 
 def _some_boxes(layout: Layout) -> int:
     """From the full arena down to the last few, which are the hardest to find."""
-    return math.ceil(layout.arena.box_count * layout.rng.uniform(0.2, 1) ** 2)
+    return math.ceil(layout.arena.box_count * layout.rng.uniform(0.1, 1) ** 1.5)
 
 
 def single(layout: Layout) -> None:
-    _hand_out_boxes(layout, [0.2], _some_boxes(layout))
+    _hand_out_boxes(layout, [0.5], _some_boxes(layout))
 
 
 def static(layout: Layout) -> None:
     """Parks the others as a working fleet stands: many near a goal, and many with a box."""
-    for robot in range(1, layout.robots):
-        if layout.rng.random() < 0.5:
+    for robot in range(layout.robots):
+        if layout.rng.random() < 0.65:
             spread = layout.rng.choice([0.2, 3.0])
             _place_at_goal(layout, robot, layout.rng.uniform(0.1, 0.9), spread)
-    chances = [0.3] + [layout.rng.uniform(0.2, 0.7)] * (layout.robots - 1)
+    chances = [0.5] + [layout.rng.uniform(0.2, 0.7)] * (layout.robots - 1)
     _hand_out_boxes(layout, chances, _some_boxes(layout))
 
 
-def _at_wall(layout: Layout) -> None:
+def _place_at_wall(layout: Layout) -> None:
     """Up against a wall or in a corner, often with a box that has been pushed there."""
     rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
     outwards = rng.integers(4) * math.pi / 2
@@ -78,24 +80,40 @@ def _at_wall(layout: Layout) -> None:
     _place(layout, 0, np.clip(point_m, -reach_m, reach_m), outwards + rng.uniform(-1.3, 1.3))
 
 
-def _at_hole(layout: Layout) -> None:
-    _place_at_goal(layout, 0, layout.rng.uniform(0.06, 0.25), spread=0.9)
-
-
-def _hemmed_in(layout: Layout) -> None:
-    """Face to face with other robots."""
+def _hem_in(layout: Layout) -> None:
+    """Parks up to three robots close in front of the operator's."""
     layout.scatter([0])
     rng, pose = layout.rng, layout.poses[0]
-    for robot in range(1, min(layout.robots, 1 + rng.integers(1, 4))):
-        angle = pose[2] + rng.normal(0, 0.6)
-        point_m = pose[:2] + rng.uniform(0.22, 0.4) * _towards(angle)
-        _place(layout, robot, point_m, angle + math.pi + rng.normal(0, 1.2))
+    for robot in range(1, min(layout.robots, 1 + rng.choice([1, 1, 2, 3]))):
+        angle = pose[2] + rng.normal(0, 0.5)
+        point_m = pose[:2] + rng.uniform(0.22, 0.36) * _towards(angle)
+        _place(layout, robot, point_m, angle + math.pi + rng.normal(0, 1.5))
+
+
+def _lock_head_on(layout: Layout) -> None:
+    """Parks a robot where it would hold the same box as the operator's."""
+    layout.scatter([0])
+    rng, pose = layout.rng, layout.poses[0]
+    if layout.robots > 1:
+        angle = pose[2] + rng.normal(0, 0.15)
+        point_m = pose[:2] + rng.uniform(0.22, 0.25) * _towards(angle)
+        _place(layout, 1, point_m, angle + math.pi + rng.normal(0, 0.2))
 
 
 def recovery(layout: Layout) -> None:
     """Starts in one of the places where a policy gets stuck or lost."""
-    (_at_wall, _at_hole, _hemmed_in)[layout.rng.integers(3)](layout)
-    _hand_out_boxes(layout, [0.4] * layout.robots, _some_boxes(layout))
+    rng = layout.rng
+    trouble = rng.choice(["wall", "hole", "crowd", "head-on"], p=[0.15, 0.25, 0.3, 0.3])
+    if trouble == "wall":
+        _place_at_wall(layout)
+    elif trouble == "hole":
+        _place_at_goal(layout, 0, rng.uniform(0.04, 0.2), spread=1.2)
+    else:
+        if rng.random() < 0.6:
+            _place_at_goal(layout, 0, rng.uniform(0.06, 0.6), spread=2.0)
+        (_hem_in if trouble == "crowd" else _lock_head_on)(layout)
+    chances = [0.9 if trouble == "head-on" else 0.4] + [0.4] * (layout.robots - 1)
+    _hand_out_boxes(layout, chances, _some_boxes(layout))
 
 
 STAGES: dict[str, Stage] = {
