@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from boxpush_core.errors import UserError
+from boxpush_core.tables import printable
 
 # A table and not a search of the installed packages, so that --help imports nothing.
 VERBS = {
@@ -74,19 +75,25 @@ def _run(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments[1:])
     with _stdout_to_stderr():
         outcome: Outcome = module.run(options)
-    print(json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text)
+    result = json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text
+    try:
+        print(result, flush=True)
+    except BrokenPipeError:  # As after `| head`. Python would flush once more at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     return outcome.exit_code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
-    except (UserError, OSError) as error:
+    except UserError as error:
         message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ModuleNotFoundError as error:
         message = f"this needs the package '{error.name}', which is not installed: use ./run."
     except KeyboardInterrupt:
         print("boxpush: interrupted", file=sys.stderr)
         return 130
-    print(f"boxpush: {message}", file=sys.stderr)
+    print(f"boxpush: {printable(message)}", file=sys.stderr)
     return 2

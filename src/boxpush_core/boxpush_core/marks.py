@@ -7,6 +7,8 @@ from boxpush_core.command import Command
 
 KINDS = ("single", "static", "dynamic", "recovery")
 VIEWS = ("direct", "onboard")
+# After this long without a message the gate holds zero, so the last command is no label either.
+OPERATOR_TIMEOUT_S = 0.3  # Six messages.
 # Samples of each kind in the paper's best dataset, that of pi_static.
 STATIC_MIX = {"single": 6000, "static": 12000, "recovery": 2000}
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from boxpush_core.labels import (
     NO_EPISODE,
+    ROUNDING_S,
     UNSPECIFIED,
     Episode,
     Fate,
@@ -17,10 +18,8 @@ from boxpush_core.labels import (
     is_usable,
     newest_at,
 )
-from boxpush_core.marks import Action, OperatorState, Verdict
+from boxpush_core.marks import OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
 
-# After this long without a message the gate holds zero, so the last command is no label.
-SILENCE_S = 0.5
 _ENDINGS: dict[int, str] = {Action.SAVE: "saved", Action.DISCARD: "discarded"}
 _ROW = np.dtype([("sent_s", "f8"), ("driving", "f8"), ("command", "f8", 2), ("episode", "f8", 2)])
 
@@ -92,14 +91,12 @@ class OperatorLog:
         for session in self._sessions.values():
             messages = np.array(session.messages)
             heard_s = received_s[messages]
-            span = np.searchsorted(
-                moments_s, [heard_s.min() - SILENCE_S, heard_s.max() + SILENCE_S]
-            )
-            frames = np.arange(*span)
+            span_s = heard_s.min() - ROUNDING_S, heard_s.max() + OPERATOR_TIMEOUT_S
+            frames = np.arange(*np.searchsorted(moments_s, span_s))
             newest = newest_at(heard_s, moments_s[frames])
             frames, newest = frames[newest >= 0], messages[newest[newest >= 0]]
             row, age_s = rows[newest], moments_s[frames] - received_s[newest]
-            heard = age_s <= SILENCE_S
+            heard = age_s < OPERATOR_TIMEOUT_S
             # NaN says that a person has the robot, but gives no command.
             driven = heard & (row["driving"] > 0) & is_usable(row["command"])
             episode = row["episode"][:, int(bool(self._marked))].astype(np.int64)

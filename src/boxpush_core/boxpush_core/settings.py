@@ -64,7 +64,13 @@ def read_yaml(path: Path, as_written: bool = False) -> Any:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         where = f", line {mark.line + 1}" if mark else ""
         cause = problem or f"{str(error).splitlines()[0]}; save it as UTF-8"
+        if "'\\t'" in cause:
+            cause = "it has a tab; indent with spaces"
+        elif "escape" in cause:
+            cause += "; put a path with backslashes in single quotes"
         raise UserError(f"{path}{where}: not valid YAML: {cause}.") from None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise UserError(f"{path}: not valid YAML: {error}.") from None
 
 
 def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnySettings:
@@ -74,6 +80,8 @@ def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnyS
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
+        if first["type"] in ("model_type", "dict_type"):
+            cause = "expected lines of 'key: value'"
         if first["type"] not in ("value_error", "missing"):
             cause += f", not {first['input']!r:.60}"
         raise UserError(": ".join(filter(None, [str(source), key, cause]))) from None

@@ -24,6 +24,12 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _whole(value: Any) -> Any:
+    """2e4 is as good a count as 20000."""
+    return float(value) if re.fullmatch(r"[\d.]+[eE]\+?\d+", str(value)) else value
+
+
+Count = Annotated[pydantic.NonNegativeInt, pydantic.BeforeValidator(_whole)]
 Kind = Annotated[str, pydantic.AfterValidator(known_kind)]
 _OneOrMore = pydantic.BeforeValidator(_listed)
 
@@ -33,7 +39,8 @@ class _Section(Settings):
     @classmethod
     def _blank_is_absent(cls, values: Any) -> Any:
         if isinstance(values, Mapping):
-            return {key: value for key, value in values.items() if value is not None}
+            known = cls.model_fields
+            return {k: value for k, value in values.items() if value is not None or k not in known}
         return values
 
 
@@ -73,7 +80,14 @@ def _entry(value: Any) -> Any:
 class DatasetFile(_Section):
     bags: Annotated[tuple[Annotated[Entry, pydantic.BeforeValidator(_entry)], ...], _OneOrMore]
     # Samples of each kind. If empty, all that there are.
-    mix: dict[Kind, pydantic.NonNegativeInt] = pydantic.Field(default_factory=dict)
+    mix: dict[Kind, Count] = pydantic.Field(default_factory=dict)
+
+    @pydantic.field_validator("mix", mode="before")
+    @classmethod
+    def _each_kind_once(cls, mix: Any) -> Any:
+        if isinstance(mix, Mapping) and len({str(kind).lower() for kind in mix}) < len(mix):
+            raise ValueError("a kind is named twice: keep one")
+        return mix
 
 
 def parse_argument(argument: str) -> DatasetFile:

@@ -1,7 +1,7 @@
 """Reads the bags of a dataset, and applies its kinds, what it leaves out, and its mix."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,8 @@ import numpy as np
 from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import UserError
-from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
+from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels, Mask
+from boxpush_core.tables import printable
 from boxpush_training.dataset_file import Entry, LeaveOut, parse_argument
 from boxpush_training.sample_cache import CachedBag, Sampling, cached
 
@@ -20,8 +21,12 @@ from boxpush_training.sample_cache import CachedBag, Sampling, cached
 class Part:
     """One robot's frames from one bag."""
 
-    path: Path
+    bag: Bag
     cache: CachedBag
+
+    @property
+    def path(self) -> Path:
+        return self.bag.path
 
     @property
     def labels(self) -> Labels:
@@ -61,7 +66,7 @@ def print_skipped(parts: Sequence[Part], skipped: Sequence[str]) -> None:
         if unlabelled := part.unlabelled():
             samples = part.labels.is_sample.sum()
             lines.append(f"{part.path}: {samples} samples; other frames: {unlabelled}")
-    print("".join(f"{line}\n" for line in lines), end="", file=sys.stderr)
+    print("".join(f"{printable(line)}\n" for line in lines), end="", file=sys.stderr)
 
 
 def _read_entry(
@@ -74,7 +79,7 @@ def _read_entry(
     refusals = []
     for bag in bags:
         try:
-            part = Part(bag.path, cached(bag, choice, sampling))
+            part = Part(bag, cached(bag, choice, sampling))
         except UserError as refusal:
             refusals.append(str(refusal))
             continue
@@ -132,11 +137,12 @@ def _apply_mix(parts: list[Part], mix: Mapping[str, int], source: str) -> None:
 
 def _refuse_repeats(parts: list[Part]) -> None:
     """The same samples twice would count double, and could land in validation and training."""
-    used: dict[tuple[Path, str], np.typing.NDArray[np.bool_]] = {}
+    users: dict[tuple[Path, str], list[Mask]] = defaultdict(list)
     for part in parts:
-        key = part.path.resolve(), part.cache.recording.facts.camera_topic
-        if key in used and (used[key] & part.labels.is_sample).any():
-            raise UserError(
-                f"{part.path} is named twice, perhaps through its folder: name it once."
-            )
-        used[key] = used.get(key, np.False_) | part.labels.is_sample
+        samples = part.labels.is_sample
+        for file in part.bag.files:
+            earlier = users[file.resolve(), part.cache.recording.facts.camera_topic]
+            # A bag may be named once for each of its parts, with the others left out.
+            if any(len(other) != len(samples) or (other & samples).any() for other in earlier):
+                raise UserError(f"{part.path} is named twice, perhaps by its folder: name it once.")
+            earlier.append(samples)

@@ -1,6 +1,5 @@
 """One pass over a bag: its selected frames go to the caller, and their labels come back."""
 
-import struct
 from array import array
 from collections import Counter
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import zstandard
+from rosbags.serde import SerdeError
 
 from boxpush_core import message_types as types
 from boxpush_core.bags import timeline
@@ -21,16 +21,6 @@ from boxpush_core.marks import OperatorState
 from boxpush_core.operator_log import OperatorLog
 from boxpush_core.progress import progress
 from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
-
-# What rosbags raises on bytes that are not a message of the type.
-_UNREADABLE = (
-    AssertionError,
-    IndexError,
-    MemoryError,
-    ValueError,
-    struct.error,
-    zstandard.ZstdError,
-)
 
 
 @dataclass
@@ -66,9 +56,10 @@ def read_recording(
     except UserError as error:
         raise UserError(f"{bag.path} {error}") from None
     reader = _Reader(camera, commands, rate_hz, take)
-    notes = list(bag.notes)
+    notes = reader.notes
+    notes += bag.notes
     with progress(f"reading {bag.path.name}", counts.total(), "messages") as bar:
-        for topic, data in bag.messages(reader.wanted, notes.append):
+        for topic, data in bag.messages(reader.wanted, reader.damage):
             if topic == camera:
                 reader.frame(data)
                 bar.update(len(reader.times_ns) - bar.n)
@@ -81,7 +72,7 @@ def read_recording(
         raise UserError(f"{bag.path} has no usable frame on {camera.name}: {cause.rstrip('.')}.")
     if len(reader.times_ns) < bag.listed.total():
         notes.append(f"only {len(reader.times_ns)} of its {bag.listed.total()} messages are there")
-    return reader.recording(list(dict.fromkeys(notes)))
+    return reader.recording()
 
 
 class _Reader:
@@ -101,6 +92,7 @@ class _Reader:
         self._offered, self._commanded, self._fresh = array("q"), array("q"), array("b")
         self.times_ns, self.taken = array("q"), array("q")
         self.refusals: Counter[str] = Counter()
+        self.notes: list[str] = []
 
     def wanted(self, topic: Topic, time_ns: int) -> bool:
         self.times_ns.append(time_ns)
@@ -120,38 +112,46 @@ class _Reader:
             self._take(message)
         except UserError as error:
             self.refusals[str(error)] += 1
+            self._fresh_pending = True  # As on the robot.
             return
         self.taken.append(len(self.times_ns) - 1)
         self._fresh.append(self._fresh_pending)
         self._fresh_pending = False
 
     def command(self, data: bytes) -> None:
-        is_operator = self._commands.type == types.OPERATOR
         try:
             message = self._decode(data, self._commands)
         except UserError:
             self._bad_commands += 1
-            if is_operator:
-                return
-            # It ended the command before it, whatever it said.
-            self._twists.extend((np.nan, np.nan))
+            self._forget_twist()
+            return
+        if self._commands.type == types.OPERATOR:
+            self._log.add(OperatorState.from_message(message))
         else:
-            if is_operator:
-                self._log.add(OperatorState.from_message(message))
-            else:
-                twist = getattr(message, "twist", message)
-                self._twists.extend((twist.linear.x, twist.angular.z))
+            twist = getattr(message, "twist", message)
+            self._twists.extend((twist.linear.x, twist.angular.z))
         self._commanded.append(len(self.times_ns) - 1)
+
+    def damage(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+        self._forget_twist()
+
+    def _forget_twist(self) -> None:
+        """What was lost may have ended the command in force. The operator's ends by itself."""
+        if self._twists:
+            self._twists.extend((np.nan, np.nan))
+            self._commanded.append(len(self.times_ns) - 1)
 
     def _decode(self, data: bytes, topic: Topic) -> Any:
         try:
             if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
                 data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
             return self._store.deserialize_cdr(data, topic.type)
-        except _UNREADABLE:
+        except (SerdeError, zstandard.ZstdError, MemoryError):
             raise UserError(f"not a {topic.type} message") from None
 
-    def recording(self, notes: list[str]) -> Recording:
+    def recording(self) -> Recording:
         offered, commanded = np.array(self._offered), np.array(self._commanded)
         times_s = (np.array(self.times_ns) - self.times_ns[0]) / 1e9
         intervals_s = np.diff(times_s[offered])
@@ -171,7 +171,7 @@ class _Reader:
             twists = np.array(self._twists).reshape(-1, 2)
             labels = label_from_twists(twists, times_s[commanded], moments_s, since_s)
         labels.end_with_recording(moments_s, until_s)
-        # Bad frames can open a gap that the selector did not see.
+        # The selector misses a clock step that is shorter than the camera's interval.
         fresh = np.array(self._fresh, bool) | (np.diff(frames_s, prepend=-np.inf) > gap_s + 1e-6)
 
         camera_s = times_s[offered]
@@ -185,11 +185,11 @@ class _Reader:
             camera_hz=camera_hz,
             gaps=np.column_stack([camera_s[:-1], camera_s[1:]])[is_gap].tolist(),
             bad_frames=self.refusals.total(),
-            notes=notes + self._notes(len(steps), camera_hz),
+            notes=self.notes + self._last_notes(len(steps), camera_hz),
         )
         return Recording(frames_s, fresh, labels, facts)
 
-    def _notes(self, steps: int, camera_hz: float) -> list[str]:
+    def _last_notes(self, steps: int, camera_hz: float) -> list[str]:
         notes = []
         if self.refusals:
             ((cause, _),) = self.refusals.most_common(1)

@@ -34,7 +34,7 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
         )
     camera = _named(_of(everything, CAMERAS), choice.camera_topic, choice, "camera")
     commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
-    robot, own = _one_robot(everything, choice.namespace, camera or commands)
+    robot, own = _one_robot(everything, choice.namespace, [*filter(None, (commands, camera))])
     camera = camera or _camera(own, counts)
     commands = commands or _commands(own, robot)
     if commands.type != types.OPERATOR:
@@ -48,7 +48,7 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
 
 
 def _one_robot(
-    topics: list[Topic], namespace: str | None, named: Topic | None
+    topics: list[Topic], namespace: str | None, named: list[Topic]
 ) -> tuple[str, list[Topic]]:
     """A robot is a namespace that takes commands and has a camera below it."""
     commanded = {_parent(topic.name) for topic in _of(topics, COMMANDS)}
@@ -56,13 +56,16 @@ def _one_robot(
     if namespace is not None:
         robot = _absolute(namespace)
     elif named:
-        robot = _owner(named.name, robots) or "/"
+        robot = _owner(named[0].name, robots) or "/"
     elif len(robots) > 1:
         raise UserError(
             f"holds several robots ({', '.join(sorted(robots))}): choose one with --namespace."
         )
     else:
         robot = next(iter(robots), "/")
+    for topic in named:
+        if _owner(topic.name, robots) not in (robot, "/", ""):
+            raise UserError(f"has {topic.name} on another robot than {robot}: name one robot only.")
     own = [topic for topic in topics if _owner(topic.name, robots | {robot}) == robot]
     if not own:
         known = ", ".join(sorted(robots)) or "/"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from boxpush_core.labels import REASONS, Fate, Indices, is_still
-from boxpush_core.tables import table
+from boxpush_core.tables import printable, table
 from boxpush_training.dataset import Dataset
 from boxpush_training.dataset_parts import Part
 
@@ -124,12 +124,11 @@ def cells(episode: Document) -> list[str]:
 
 def as_text(document: Document) -> str:
     blocks = [
-        f"{bag['path']}\n{describe_bag(bag)}\n{table(list(COLUMNS), map(cells, episodes))}"
+        f"{printable(bag['path'])}\n{printable(describe_bag(bag))}\n"
+        + table(list(COLUMNS), map(cells, episodes))
         for bag, episodes in zip(document["bags"], episodes_of(document), strict=True)
     ]
-    lines = "\n\n".join([*blocks, headline(document)]).split("\n")
-    # A bag's own words must not reach the terminal as control codes.
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n\n".join([*blocks, printable(headline(document))])
 
 
 def _count(number: int, noun: str) -> str:

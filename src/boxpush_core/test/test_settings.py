@@ -1,0 +1,62 @@
+import pytest
+
+from boxpush_core.errors import UserError
+from boxpush_core.settings import MAX_FILE_BYTES, Settings, load_settings, shipped_or_file
+
+
+class Optimiser(Settings):
+    learning_rate: float = 1.0
+
+
+class Recipe(Settings):
+    name: str = ""
+    optimiser: Optimiser = Optimiser()
+
+
+def load(folder, text, encoding="utf-8"):
+    (folder / "été.yaml").write_bytes(text.encode(encoding))
+    return load_settings(Recipe, folder / "été.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
+    recipe = load(tmp_path, "name: café\r\noptimiser:\r\n  learning_rate: 1e-4\r\n", encoding)
+    assert recipe == Recipe(name="café", optimiser=Optimiser(learning_rate=0.0001))
+
+
+def test_an_empty_file_gives_the_defaults(tmp_path):
+    assert load(tmp_path, "# nothing\n") == Recipe()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("optimiser: {learnig_rate: 1}", "optimiser: unknown key 'learnig_rate'.*'learning_rate'"),
+        ("optimiser: {learning_rate: fast}", "optimiser.learning_rate: .*number.*'fast'"),
+        ("optimiser: {learning_rate: .nan}", "finite"),
+        ("name: a\nname: b", "line 2.*duplicate key"),
+        ("optimiser:\n\tlearning_rate: 1", "line 2.*spaces"),
+        ("name: !!python/name:os.getcwd ''", "not valid YAML"),
+        ("name: 2025-13-45", "not valid YAML"),
+        pytest.param("- " * 2000, "not valid YAML", id="deep"),
+        pytest.param("#" * (MAX_FILE_BYTES + 1), "too large", id="large"),
+        ("- name", "key: value"),
+    ],
+)
+def test_a_mistake_is_one_line_with_the_file_and_the_cause(tmp_path, text, words):
+    with pytest.raises(UserError, match=f"été.yaml.*{words}") as refusal:
+        load(tmp_path, text)
+    assert "\n" not in str(refusal.value)
+
+
+def test_another_encoding_is_refused_with_the_fix(tmp_path):
+    with pytest.raises(UserError, match="save it as UTF-8"):
+        load(tmp_path, "name: café", "cp1252")
+
+
+def test_a_name_is_a_shipped_file_or_the_users_own(tmp_path):
+    (tmp_path / "compact.yaml").touch()
+    assert shipped_or_file("compact", tmp_path, "recipe") == tmp_path / "compact.yaml"
+    assert shipped_or_file(__file__, tmp_path, "recipe").name == "test_settings.py"
+    with pytest.raises(UserError, match=r"no recipe 'compct'.*compact"):
+        shipped_or_file("compct", tmp_path, "recipe")
