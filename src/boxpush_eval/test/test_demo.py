@@ -1,0 +1,18 @@
+import imageio_ffmpeg
+
+from boxpush_policy import Policy
+
+
+def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path):
+    out = tmp_path / "my demo: #1"
+
+    document = boxpush.json("demo", "--samples", 400, "--epochs", 2, "--seconds", 6, "--out", out)
+
+    (model,) = out.rglob("policy.tflite")
+    fleet, operator, random = document["runs"]
+    assert (fleet["robots"], fleet["seconds"]) == (10, 6)
+    assert fleet["model_sha256"] == Policy.load(model).sha256
+    assert fleet["travel_m"] > 0.01
+    assert (operator["condition"], random["condition"]) == ("onboard", "random")
+    assert 0.9 <= document["answered"] <= 1
+    assert imageio_ffmpeg.count_frames_and_secs(document["video"])[0] == 31
