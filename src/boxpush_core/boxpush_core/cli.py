@@ -23,6 +23,7 @@ VERBS = {
     "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
     "check": ("boxpush_policy", "say whether this robot is ready"),
     "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
+    "watch": ("boxpush_rqt", "show a robot's onboard stream and its recording"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
@@ -17,8 +18,15 @@ class Reply(NamedTuple):
     text: str
 
 
+def describe(episode: int, kind: str, view: str) -> str:
+    return f"{f'episode {episode}' if episode else 'no episode'} ({kind}, {view} view)"
+
+
 class Marker:
-    def __init__(self, kind: str, view: str, erase_s: float = ERASE_S) -> None:
+    def __init__(
+        self, kind: str, view: str, erase_s: float = ERASE_S, kinds: Sequence[str] = KINDS
+    ) -> None:
+        self._kinds = kinds
         self.kind = kind
         self.view = view
         self.episode = 0
@@ -31,8 +39,7 @@ class Marker:
         self._was_driving = False
 
     def __str__(self) -> str:
-        episode = f"episode {self.episode}" if self.episode else "no episode"
-        return f"{episode} ({self.kind}, {self.view} view)"
+        return describe(self.episode, self.kind, self.view)
 
     @property
     def is_keeping(self) -> bool:
@@ -59,7 +66,7 @@ class Marker:
         if self.episode:
             return Reply(False, f"episode {self.episode} is open: save or discard it first")
         if press is Press.KIND:
-            self.kind = KINDS[(KINDS.index(self.kind) + 1) % len(KINDS)]
+            self.kind = self._kinds[(self._kinds.index(self.kind) + 1) % len(self._kinds)]
             return Reply(True, f"kind is now {self.kind}")
         self._started += 1
         self.episode = self._started

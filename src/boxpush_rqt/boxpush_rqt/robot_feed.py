@@ -1,0 +1,44 @@
+"""One live robot's stream, marks and recording status, for a window to show."""
+
+import math
+import time
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CompressedImage, Image
+
+from boxpush_msgs.msg import Operator, RecordingStatus
+from boxpush_teleop.names import under
+from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
+
+# A late frame is worse than a lost one, and resending would slow the robot's own subscribers.
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class RobotFeed:
+    """Callbacks only store, so they may run off the GUI thread."""
+
+    def __init__(self, node: Node, robot: str, camera_topic: str) -> None:
+        self.topic = under(robot, camera_topic)
+        self.status = LatestStatus()
+        self.frame: tuple[float, Any] = (-math.inf, None)  # when it came, and the message
+        self._operator: tuple[float, Any] = (-math.inf, None)
+        kind = CompressedImage if self.topic.endswith("/compressed") else Image
+        node.create_subscription(kind, self.topic, self._on_frame, NEWEST)
+        node.create_subscription(Operator, under(robot, "operator"), self._on_operator, NEWEST)
+        status_topic = under(robot, "recording_status")
+        node.create_subscription(RecordingStatus, status_topic, self._on_status, NEWEST)
+
+    def operator(self, now_s: float) -> Operator | None:
+        heard_s, message = self._operator
+        return message if now_s - heard_s <= SILENT_AFTER_S else None
+
+    def _on_frame(self, message: Any) -> None:
+        self.frame = (time.monotonic(), message)
+
+    def _on_operator(self, message: Operator) -> None:
+        self._operator = (time.monotonic(), message)
+
+    def _on_status(self, message: RecordingStatus) -> None:
+        self.status.heard(Status.from_message(message), time.monotonic())

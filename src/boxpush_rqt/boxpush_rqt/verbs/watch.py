@@ -1,0 +1,44 @@
+"""boxpush watch: a live robot's onboard stream, to drive by."""
+
+import argparse
+import os
+
+from boxpush_core.cli import Outcome
+from boxpush_teleop.names import namespace, topic
+from boxpush_teleop.recorder import CAMERA_TOPIC
+
+REFRESH_PERIOD_S = 0.02
+_TOPICS = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--namespace", type=namespace, default="/", help="the robot to watch")
+    parser.add_argument(
+        "--camera-topic",
+        type=topic,
+        default=CAMERA_TOPIC,
+        help="ends in /compressed for JPEG, else raw frames (default: %(default)s)",
+    )
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    import rclpy
+
+    from boxpush_rqt.application import application, run_window
+    from boxpush_rqt.robot_feed import RobotFeed
+    from boxpush_rqt.watch_window import WatchWindow
+    from boxpush_teleop.nodes.running import ros
+
+    qt = application()
+    with ros([]):
+        node = rclpy.create_node(f"watch_{os.getpid()}")
+        window = WatchWindow(RobotFeed(node, options.namespace, options.camera_topic))
+
+        def tick() -> None:
+            for _ in range(_TOPICS):  # each spin takes one message
+                rclpy.spin_once(node, timeout_sec=0)
+            window.refresh()
+
+        run_window(window, tick, REFRESH_PERIOD_S)
+    qt.quit()
+    return Outcome(f"Showed {window.frames_shown} frames.", {"frames": window.frames_shown})

@@ -1,0 +1,45 @@
+"""A picture, as large as fits."""
+
+import numpy as np
+from PyQt5.QtCore import QRect, QSize, Qt
+from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PyQt5.QtWidgets import QWidget
+
+from boxpush_core.images import Pixels
+
+
+class FrameView(QWidget):
+    def __init__(self, size: QSize) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.notice = ""
+        self._size = size
+        self.setMinimumSize(size / 2)
+
+    def show_pixels(self, rgb: Pixels) -> None:
+        height, width, _ = rgb.shape
+        data = np.ascontiguousarray(rgb).tobytes()
+        self.image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
+        self.show_notice("")
+
+    def show_notice(self, text: str) -> None:
+        """Dims the picture, so that nobody drives by a frozen one."""
+        self.notice = text
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self._size
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        painter = QPainter(self)
+        painter.fillRect(self.rect(), QColor("#202020"))
+        place = QRect()
+        place.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        place.moveCenter(self.rect().center())
+        painter.setRenderHint(QPainter.SmoothPixmapTransform)
+        painter.drawImage(place, self.image)
+        if self.notice:
+            painter.fillRect(self.rect(), QColor(0, 0, 0, 190))
+            painter.setPen(QColor("white"))
+            flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+            painter.drawText(self.rect(), flags, self.notice)

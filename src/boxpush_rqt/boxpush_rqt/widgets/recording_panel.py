@@ -1,0 +1,49 @@
+"""A recording's episode, its progress towards the mix, and its problems."""
+
+from PyQt5.QtCore import Qt
+from PyQt5.QtWidgets import QFormLayout, QLabel, QProgressBar, QWidget
+
+from boxpush_core.marks import KINDS
+from boxpush_teleop.status import Status
+
+
+def text_label(text: str = "", style: str = "") -> QLabel:
+    """Plain text, since Qt would take a name with < in it for markup."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    label.setStyleSheet(style)
+    return label
+
+
+class RecordingPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.episode = text_label()
+        self.rates = text_label()
+        self.problems = text_label(style="background: #b3261e; color: white; padding: 6px")
+        self.bars = {kind: QProgressBar() for kind in KINDS}
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(self.episode)
+        form.addRow(self.problems)
+        for kind, bar in self.bars.items():
+            form.addRow(kind, bar)
+        form.addRow(self.rates)
+        self.show_status(Status())
+
+    def show_episode(self, text: str, is_open: bool) -> None:
+        self.episode.setText(text)
+        colour = "#1b6e3c" if is_open else "#555555"
+        style = f"background: {colour}; color: white; font-weight: bold; padding: 6px"
+        if style != self.episode.styleSheet():
+            self.episode.setStyleSheet(style)
+
+    def show_status(self, status: Status) -> None:
+        self.rates.setText(status.rates if status.kinds else "")
+        self.problems.setText("\n".join(status.problems))
+        self.problems.setVisible(bool(status.problems))
+        for kind, count, target in zip(status.kinds, status.samples, status.targets, strict=False):
+            if bar := self.bars.get(kind):
+                bar.setValue(min(100, 100 * count // target) if target else 0)
+                bar.setFormat(f"{count} of {target}" if target else str(count))

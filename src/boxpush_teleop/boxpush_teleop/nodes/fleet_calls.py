@@ -1,0 +1,81 @@
+"""The fleet for a program that can wait: each call returns when its work is done."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+
+from boxpush_msgs.msg import GateState
+from boxpush_teleop.nodes.fleet import Answer, Fleet, Order
+from boxpush_teleop.nodes.running import ros
+
+# Discovery never says that it is complete: this long with no new robot must do.
+SETTLED_AFTER_S = 2.0
+_ROUND_S = 0.02
+
+
+class FleetCalls:
+    def __init__(self, fleet: Fleet, executor: SingleThreadedExecutor, timeout_s: float) -> None:
+        self._fleet = fleet
+        self._executor = executor
+        self._timeout_s = timeout_s
+
+    def find(self, meanwhile: Callable[[list[str]], object] = len) -> list[str]:
+        found: list[str] = []
+        changed_s = time.monotonic()
+
+        def settled() -> bool:
+            nonlocal changed_s
+            if new := [robot for robot in self._fleet.robots() if robot not in found]:
+                found.extend(new)
+                changed_s = time.monotonic()
+            meanwhile(found)
+            return bool(found) and time.monotonic() - changed_s > SETTLED_AFTER_S
+
+        self._wait(settled)
+        return found
+
+    def states(self, robots: Sequence[str] = ()) -> dict[str, GateState | None]:
+        """Of the robots named, or else of all that can be found."""
+
+        def read(names: Sequence[str]) -> dict[str, GateState | None]:
+            return {name: self._fleet.state(name) for name in names}
+
+        names = robots or self.find(read)
+        self._wait(lambda: all(read(names).values()))
+        return read(names)
+
+    def order(self, service: str, robots: Sequence[str] = ()) -> dict[str, Answer]:
+        """To the robots named, or else to all that can be found."""
+        order = Order(self._fleet, service, robots)
+
+        def send(found: list[str]) -> None:
+            order.include(found)
+            order.advance()
+
+        if service == "start":  # robots start together, but each stops as soon as it can
+            order.include(robots or self.find())
+            self._wait(order.can_reach_all)
+        elif not robots:
+            self.find(send)
+        self._wait(order.advance)
+        return order.finish()
+
+    def _wait(self, done: Callable[[], bool]) -> None:
+        end_s = time.monotonic() + self._timeout_s
+        while not done() and time.monotonic() < end_s:
+            round_end_s = time.monotonic() + _ROUND_S
+            while (left_s := round_end_s - time.monotonic()) > 0:
+                self._executor.spin_once(timeout_sec=left_s)
+
+
+@contextlib.contextmanager
+def connect(timeout_s: float) -> Iterator[FleetCalls]:
+    with ros([]):
+        node = rclpy.create_node(f"fleet_{os.getpid()}", start_parameter_services=False)
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        yield FleetCalls(Fleet(node), executor, timeout_s)

@@ -1,0 +1,88 @@
+"""boxpush fleet: lists robots, or gives them an order and names any that did not confirm."""
+
+import argparse
+import os
+from typing import Any
+
+from boxpush_core.arguments import between
+from boxpush_core.cli import Outcome
+from boxpush_core.errors import UserError
+from boxpush_core.tables import table
+from boxpush_teleop.names import namespace, natural_order
+
+ACTIONS = ("list", "start", "stop", "emergency-stop", "release")
+DRIVERS = ("nobody", "policy", "operator")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", choices=ACTIONS, help="release ends an emergency stop")
+    parser.add_argument(
+        "robots",
+        nargs="*",
+        default=[],
+        type=namespace,
+        metavar="ROBOT",
+        help="namespaces; with none, list, stop and emergency-stop mean every robot found",
+    )
+    parser.add_argument("--all", action="store_true", help="every robot found")
+    parser.add_argument(
+        "--timeout",
+        type=between(0.1, 600.0),
+        default=5.0,
+        metavar="SECONDS",
+        help="how long to look for robots, and then to wait for them (default: %(default)s)",
+    )
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    action = options.action
+    if options.all and options.robots:
+        raise UserError("give either robots or --all, not both.")
+    if action in ("start", "release") and not (options.all or options.robots):
+        raise UserError(f"say which robots to {action}: give their namespaces, or --all.")
+    from boxpush_teleop.nodes.fleet_calls import connect
+
+    with connect(options.timeout) as fleet:
+        if action == "list":
+            rows = {name: _state(state) for name, state in fleet.states(options.robots).items()}
+        else:
+            answers = fleet.order(action.replace("-", "_"), options.robots)
+            rows = {name: answer._asdict() for name, answer in answers.items()}
+    robots = [{"robot": name, **rows[name]} for name in sorted(rows, key=natural_order)]
+    missing = [robot["robot"] for robot in robots if not robot["confirmed"]]
+    document = {"action": action, "robots": robots, "unconfirmed": missing}
+    return Outcome(_text(action, robots, missing), document, int(bool(missing) or not robots))
+
+
+def _state(state: Any) -> dict[str, Any]:
+    if state is None:
+        return {"confirmed": False, "state": "silent", "driver": "", "message": "no answer"}
+    mode = "started" if state.started else "stopped"
+    return {
+        "confirmed": True,
+        "state": "emergency-stopped" if state.emergency_stopped else mode,
+        "driver": DRIVERS[state.driver],
+        "message": state.reason,
+    }
+
+
+def _text(action: str, robots: list[dict[str, Any]], missing: list[str]) -> str:
+    if not robots:
+        return (
+            f"No robot found in ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0}: check the "
+            "network and ROS_DOMAIN_ID, and that onboard.launch.py is running."
+        )
+    if action == "list":
+        header, cells = ["robot", "state", "driver"], [[r["state"], r["driver"]] for r in robots]
+    else:
+        header, cells = ["robot", "confirmed"], [["yes" if r["confirmed"] else "NO"] for r in robots]
+    lines = table(header, ([r["robot"], *row] for r, row in zip(robots, cells, strict=True)))
+    width = max(map(len, lines.splitlines()))
+    messages = ["", *(robot["message"] for robot in robots)]
+    text = [
+        f"{line:<{width}}  {message}".rstrip()
+        for line, message in zip(lines.splitlines(), messages, strict=True)
+    ]
+    verb = "answered" if action == "list" else f"confirmed {action}"
+    total = f"{len(robots) - len(missing)} of {len(robots)} {verb}."
+    return "\n".join([*text, total + (f" Did not: {' '.join(missing)}" if missing else "")])

@@ -1,0 +1,56 @@
+"""`ros2 bag record`, and the node that tells the operator how it is going. Run it on the robot."""
+
+from pathlib import Path
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from boxpush_teleop.names import namespace, topic, under
+from boxpush_teleop.parameters import RecordingParameters
+from boxpush_teleop.recorder import CAMERA_TOPIC, next_bag, record_command
+
+
+def start(context: LaunchContext) -> list[Action]:
+    given = context.launch_configurations
+    robot = namespace(given["namespace"])
+    bag = next_bag(Path(given["out"]).expanduser().absolute(), robot)
+    # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
+    topics = [under(robot, topic(given["camera_topic"])), under(robot, "operator")]
+    texts = {"bag": str(bag), **{key: given[key] for key in ("camera_topic", "mix", "low_disk_gb")}}
+    return [
+        ExecuteProcess(
+            cmd=record_command(bag, robot, topics),
+            name="recorder",
+            output="screen",
+            on_exit=Shutdown(),
+        ),
+        Node(
+            package="boxpush_teleop",
+            executable="recording_node",
+            namespace=robot,
+            parameters=[{key: ParameterValue(text, value_type=str) for key, text in texts.items()}],
+            output="screen",
+        ),
+    ]
+
+
+def generate_launch_description() -> LaunchDescription:
+    defaults = RecordingParameters()
+    arguments = [
+        ("namespace", "", "the robot to record"),
+        ("out", "bags", "the folder of bags; each run adds a new one"),
+        ("camera_topic", CAMERA_TOPIC, "ends in /compressed for JPEG, else raw frames"),
+        ("mix", defaults.mix, "the samples wanted of each kind"),
+        ("low_disk_gb", defaults.low_disk_gb, "warn when less than this is free"),
+    ]
+    return LaunchDescription(
+        [
+            *(
+                DeclareLaunchArgument(name, default_value=str(default), description=text)
+                for name, default, text in arguments
+            ),
+            OpaqueFunction(function=start),
+        ]
+    )
