@@ -11,6 +11,11 @@ STALLED_AFTER_S = 0.6
 RATE_WINDOW_S = 2.0
 SLOWEST_RATE_HZ = 0.8 * CONTROL_RATE_HZ
 UNWRITTEN_AFTER_S = 2.0
+LOW_DISK_GB = 1.0
+
+
+def disk_problems(free_bytes: float, low_gb: float = LOW_DISK_GB) -> list[str]:
+    return [f"disk low: under {low_gb:g} GB left for the bag"] if free_bytes < low_gb * 1e9 else []
 
 
 class CameraHealth:
@@ -54,11 +59,13 @@ class BagHealth:
         self._size_bytes = 0
         self._grew_s = -float("inf")
 
-    def is_growing(self, now_s: float) -> bool:
+    def measure(self, now_s: float) -> None:
         size_bytes = sum(path.stat().st_size for path in self._files())
         if size_bytes > self._size_bytes:
             self._grew_s = now_s
         self._size_bytes = size_bytes
+
+    def is_growing(self, now_s: float) -> bool:
         return now_s - self._grew_s <= UNWRITTEN_AFTER_S
 
     def free_bytes(self) -> int:

@@ -1,11 +1,14 @@
-"""The parameters of the nodes that a person drives through."""
+"""The nodes' parameters, with their defaults."""
 
-from pydantic import Field, PositiveFloat, ValidationInfo, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, ValidationInfo, field_validator
 
 from boxpush_core.command import Limits
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_core.settings import Settings
+from boxpush_teleop.health import LOW_DISK_GB
 from boxpush_teleop.marker import ERASE_S, Marker
+from boxpush_teleop.mix import USUAL_MIX
+from boxpush_teleop.recorder import CAMERA_TOPIC
 
 
 class DriveParameters(Settings):
@@ -33,3 +36,10 @@ class DriveParameters(Settings):
 
 class PadParameters(DriveParameters):
     pad: str = "standard"
+
+
+class RecordingParameters(Settings):
+    bag: str = ""
+    camera_topic: str = CAMERA_TOPIC
+    mix: str = USUAL_MIX
+    low_disk_gb: NonNegativeFloat = LOW_DISK_GB

@@ -26,13 +26,15 @@ class Station:
         self._problems: list[str] | None = None
         self._alarm_s = -float("inf")
 
-    def press(self, press: Press, now_s: float) -> None:
+    def press(self, press: Press, now_s: float) -> bool:
+        """Whether it was carried out."""
         reply = self.marker.press(press, now_s)
         self._pressed = True
         self._say(reply.text, not reply.done)
         self.rumble.play(confirmation(press, reply.done, self.marker.kind), now_s)
         if reply.done and press is Press.START and self.status.get(now_s).problems:
             self._alarm(now_s)
+        return reply.done
 
     def has_news(self, now_s: float) -> bool:
         return self._pressed or self._device.intent(now_s) != self._sent

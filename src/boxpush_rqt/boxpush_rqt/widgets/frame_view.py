@@ -1,8 +1,8 @@
 """A picture, as large as fits."""
 
 import numpy as np
-from PyQt5.QtCore import QRect, QSize, Qt
-from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PyQt5.QtCore import QPointF, QRect, QSize, Qt
+from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PyQt5.QtWidgets import QWidget
 
 from boxpush_core.images import Pixels
@@ -13,6 +13,7 @@ class FrameView(QWidget):
         super().__init__()
         self.image = QImage()
         self.notice = ""
+        self.ring: tuple[float, float] | None = None  # across and down the picture, 0 to 1
         self._size = size
         self.setMinimumSize(size / 2)
 
@@ -38,6 +39,12 @@ class FrameView(QWidget):
         place.moveCenter(self.rect().center())
         painter.setRenderHint(QPainter.SmoothPixmapTransform)
         painter.drawImage(place, self.image)
+        if self.ring:
+            across, down = self.ring
+            centre = place.topLeft() + QPointF(across * place.width(), down * place.height())
+            painter.setRenderHint(QPainter.Antialiasing)
+            painter.setPen(QPen(QColor("#ff6d00"), 3))
+            painter.drawEllipse(centre, 0.045 * place.width(), 0.045 * place.width())
         if self.notice:
             painter.fillRect(self.rect(), QColor(0, 0, 0, 190))
             painter.setPen(QColor("white"))

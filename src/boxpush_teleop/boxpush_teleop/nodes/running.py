@@ -1,5 +1,6 @@
 """How each node here reads its parameters, runs and ends."""
 
+import argparse
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
@@ -46,7 +47,7 @@ def run_node(make: Callable[[], Node]) -> int:
                     executor.spin_once(timeout_sec=0.1)
             finally:
                 node.destroy_node()
-    except (UserError, OSError) as error:
+    except (UserError, OSError, argparse.ArgumentTypeError) as error:
         print(f"boxpush: {error}", file=sys.stderr)
         return 2
     return 0

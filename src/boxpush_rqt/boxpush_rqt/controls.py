@@ -1,0 +1,20 @@
+"""A window's keys and a local pad as one device. Unlike a terminal, a window sees keys go up."""
+
+from boxpush_core.command import Limits
+from boxpush_teleop.intent import RELEASE, Intent
+from boxpush_teleop.keys import MOVES, key_command
+from boxpush_teleop.pad import Layout, Pad
+
+
+class Controls:
+    def __init__(self, layout: Layout, limits: Limits) -> None:
+        self.pad = Pad(layout, limits)
+        self.held: set[str] = set()
+        self._limits = limits
+
+    def intent(self, now_s: float) -> Intent:
+        moves = [MOVES[key] for key in self.held if key in MOVES]
+        if not moves:
+            return self.pad.intent(now_s) or RELEASE
+        forwards, leftwards = (max(-1, min(1, sum(axis))) for axis in zip(*moves, strict=True))
+        return Intent(True, key_command(forwards, leftwards, self._limits))

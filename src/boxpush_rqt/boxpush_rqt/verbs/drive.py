@@ -1,0 +1,87 @@
+"""boxpush drive: a person drives one simulated robot, into the same bags as a real one gives."""
+
+import argparse
+import secrets
+import shutil
+from pathlib import Path
+
+from boxpush_core.arguments import between, seed
+from boxpush_core.cli import Outcome
+from boxpush_core.command import Limits
+from boxpush_core.errors import UserError
+from boxpush_core.marks import KINDS, VIEWS
+from boxpush_sim import MAX_ROBOTS
+from boxpush_teleop.marker import Marker
+from boxpush_teleop.mix import USUAL_MIX, mix
+from boxpush_teleop.recorder import next_bag
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--kind", choices=KINDS, help="to begin with (default: single; dynamic with --model)")
+    add(
+        "--view",
+        choices=VIEWS,
+        default="direct",
+        help="the whole arena (default), or the robot's camera alone",
+    )
+    add(
+        "--robots",
+        type=between(2, MAX_ROBOTS),
+        default=10,
+        help="yours and the others, for every kind but single (default: 10)",
+    )
+    add("--model", type=Path, help="the policy that drives the others in the dynamic kind")
+    add("--arena", default="collection", help="a shipped arena or a YAML file")
+    add("--pad", default="standard", help="a shipped layout (standard, one_stick) or a YAML file")
+    add("--mix", type=mix, default=USUAL_MIX, help="the samples wanted (default: %(default)s)")
+    add("--seed", type=seed, help="of the scenes (default: new ones each time)")
+    add(
+        "--out",
+        type=Path,
+        default=Path("runs/drive"),
+        help="a folder of bags, to which each run adds one (default: %(default)s)",
+    )
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    kinds = [kind for kind in KINDS if options.model or kind != "dynamic"]
+    kind = options.kind or ("dynamic" if options.model else "single")
+    if kind not in kinds:
+        raise UserError("in the dynamic kind the other robots run a policy: give --model.")
+    from boxpush_core.arena import load_arena
+    from boxpush_core.bag_writer import BagWriter
+    from boxpush_policy.policy import Policy
+    from boxpush_rqt.application import application, run_window
+    from boxpush_rqt.controls import Controls
+    from boxpush_rqt.drive_window import DriveWindow
+    from boxpush_rqt.gamepad import Gamepad
+    from boxpush_rqt.simulated_drive import TICK_S, Scenes, SimulatedDrive
+    from boxpush_sim.drivers import PolicyDriver
+    from boxpush_teleop.pad import load_layout
+    from boxpush_teleop.tally import Tally, count_earlier
+
+    controls = Controls(load_layout(options.pad), Limits())
+    policy = PolicyDriver(Policy.load(options.model)) if options.model else None
+    scene_seed = secrets.randbits(31) if options.seed is None else options.seed
+    scenes = Scenes(load_arena(options.arena), options.robots, scene_seed, policy)
+    scenes.make("static", 0)  # too many robots for the arena are refused now, not in mid drive
+    qt = application()
+    path = next_bag(options.out, "drive")
+    tally = Tally(options.mix)
+    tally.earlier = count_earlier(path)
+    with BagWriter(path) as bag:
+        drive = SimulatedDrive(scenes, controls, Marker(kind, options.view, kinds=kinds), tally, bag)
+        window = DriveWindow(drive, controls, Gamepad())
+        run_window(window, window.tick, TICK_S)
+        drive.finish()
+    qt.quit()
+    if not drive.was_driven:
+        shutil.rmtree(path)
+        return Outcome("Nothing was driven, so no bag was kept.", {"bag": None, "samples": 0})
+    counts = tally.samples_by_kind()
+    samples = sum(counts.values())
+    return Outcome(
+        f"Recorded {samples} samples in {path}. See them with: boxpush inspect --bags {options.out}",
+        {"bag": str(path), "samples": samples, "kinds": counts, "seed": scene_seed},
+    )

@@ -1,0 +1,106 @@
+"""Runs beside the recorder, and sends the operator a small status in place of the frames."""
+
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CompressedImage, Image
+
+from boxpush_core.errors import UserError
+from boxpush_core.marks import OperatorState
+from boxpush_msgs.msg import Operator, RecordingStatus
+from boxpush_teleop.health import BagHealth, CameraHealth, disk_problems
+from boxpush_teleop.mix import mix
+from boxpush_teleop.names import topic, under
+from boxpush_teleop.nodes.running import read_parameters, run_node
+from boxpush_teleop.parameters import RecordingParameters
+from boxpush_teleop.recorder import recorder_name
+from boxpush_teleop.tally import Tally, count_earlier
+
+STATUS_PERIOD_S = 0.25
+SYNC_PERIOD_S = 1.0
+
+
+class RecordingNode(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("recording", **options)
+        parameters = read_parameters(self, RecordingParameters)
+        self._bag = Path(parameters.bag).expanduser().absolute()
+        if not parameters.bag or not self._bag.parent.is_dir():
+            raise UserError("the parameter bag names no recording: use record.launch.py.")
+        robot = self.get_namespace()
+        camera = under(robot, topic(parameters.camera_topic))
+        self._topics = [camera, under(robot, "operator")]
+        self._low_disk_gb = parameters.low_disk_gb
+        self._camera = CameraHealth(camera)
+        self._files = BagHealth(self._bag)
+        self._tally = Tally(mix(parameters.mix))
+        self._problems: list[str] | None = None
+        self._write_error = ""
+        kind = CompressedImage if camera.endswith("/compressed") else Image
+        self.create_subscription(kind, camera, self._on_frame, qos_profile_sensor_data)
+        self.create_subscription(Operator, "operator", self._on_operator, 10)
+        self._publisher = self.create_publisher(RecordingStatus, "recording_status", 1)
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(STATUS_PERIOD_S, self._report, clock=steady)
+        # An SD card can take seconds over either.
+        for slow_work in (self._count_earlier, self._sync):
+            threading.Thread(target=slow_work, daemon=True).start()
+
+    def _on_frame(self, image: Any) -> None:
+        now_s, stamp = time.monotonic(), image.header.stamp
+        if self._camera.heard(now_s, stamp.sec * 10**9 + stamp.nanosec, len(image.data)):
+            self._tally.frame(now_s)
+
+    def _on_operator(self, message: Operator) -> None:
+        now_s = time.monotonic()
+        if self._files.is_growing(now_s):  # what is not recorded is no sample
+            self._tally.operator(now_s, OperatorState.from_message(message))
+
+    def _report(self) -> None:
+        now_s, free_bytes = time.monotonic(), self._files.free_bytes()
+        problems = self._camera.problems(now_s) + self._recorder_problems(now_s)
+        problems += disk_problems(free_bytes, self._low_disk_gb)
+        status = self._tally.status()._replace(
+            bag=str(self._bag),
+            frame_rate_hz=self._camera.rate_hz(now_s),
+            free_bytes=float(free_bytes),
+            problems=problems,
+        )
+        self._publisher.publish(RecordingStatus(**status._asdict()))
+        if problems != self._problems:
+            self.get_logger().info("; ".join(problems) or f"recording into {self._bag}")
+        self._problems = problems
+
+    def _recorder_problems(self, now_s: float) -> list[str]:
+        self._files.measure(now_s)
+        if self._write_error:
+            return [self._write_error]
+        if not (self._files.is_growing(now_s) or self._camera.is_stalled(now_s)):
+            return ["recorder not writing: the bag does not grow"]
+        recorder = recorder_name(self.get_namespace())
+        return [
+            f"recorder not listening to {name}"
+            for name in self._topics
+            if self.count_publishers(name)
+            and all(end.node_name != recorder for end in self.get_subscriptions_info_by_topic(name))
+        ]
+
+    def _count_earlier(self) -> None:
+        self._tally.earlier = count_earlier(self._bag)
+
+    def _sync(self) -> None:
+        while True:
+            time.sleep(SYNC_PERIOD_S)
+            try:
+                self._files.sync()
+            except OSError as error:
+                self._write_error = f"the robot's disk failed a write: {error.strerror}"
+
+
+def main() -> int:
+    return run_node(RecordingNode)

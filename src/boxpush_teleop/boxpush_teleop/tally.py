@@ -1,0 +1,64 @@
+"""The samples collected so far, by the bag reader's own rules, against the mix that is wanted."""
+
+import contextlib
+import hashlib
+import json
+
+import time
+from collections import Counter
+from pathlib import Path
+
+from boxpush_core.bags.bag import Bag, find_bags
+from boxpush_core.bags.recording import read_recording
+from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.errors import UserError
+from boxpush_core.marks import KINDS
+from boxpush_core.outputs import atomic, cache_folder
+from boxpush_core.sample_counter import SampleCounter
+from boxpush_teleop.status import Status
+
+_CPU_SHARE = 0.02
+
+
+class Tally(SampleCounter):
+    def __init__(self, mix: dict[str, int]) -> None:
+        super().__init__()
+        self.earlier: Counter[str] = Counter()
+        self._mix = mix
+        self._counts: Counter[str] = Counter()
+        self._recount_s = 0.0
+
+    def status(self) -> Status:
+        """Counting takes longer as a recording grows, so it is then done less often."""
+        if time.monotonic() >= self._recount_s:
+            began_s = time.thread_time()
+            self._counts = Counter(self.samples_by_kind())
+            self._recount_s = time.monotonic() + (time.thread_time() - began_s) / _CPU_SHARE
+        return Status(
+            kinds=KINDS,
+            samples=[self._counts[kind] + self.earlier[kind] for kind in KINDS],
+            targets=[self._mix.get(kind, 0) for kind in KINDS],
+        )
+
+
+def count_earlier(bag: Path) -> Counter[str]:
+    """The samples in the other bags of this one's folder. One that cannot be read has none."""
+    total: Counter[str] = Counter()
+    for path in sorted(set(bag.parent.iterdir()) - {bag}):
+        with contextlib.suppress(UserError, OSError):
+            for other in find_bags(path):
+                total.update(_count(other))
+    return total
+
+
+def _count(bag: Bag) -> dict[str, int]:
+    """Remembered, so that a robot does not read hours of bags at each start."""
+    files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in bag.files]
+    note = cache_folder("sample_counts") / hashlib.sha256(repr(files).encode()).hexdigest()
+    if not note.exists():
+        labels = read_recording(bag, TopicChoice(), CONTROL_RATE_HZ, lambda _: None).labels
+        labels.trim_idle(CONTROL_RATE_HZ)
+        with atomic(note) as partial:
+            partial.write_text(json.dumps(labels.samples_by_kind()))
+    return dict(json.loads(note.read_text()))
