@@ -22,11 +22,18 @@ def executable(package, name):
 
 class Rig:
     def __init__(self, context):
-        self.node = rclpy.create_node("rig", namespace=NAMESPACE, context=context)
         self.executor = SingleThreadedExecutor(context=context)
-        self.executor.add_node(self.node)
+        self.nodes = []
+        self.node = self.add_node("rig")
         self.processes = []
         self.joy = self.node.create_publisher(Joy, "joy", 10)
+
+    def add_node(self, name, namespace=NAMESPACE):
+        self.nodes.append(
+            rclpy.create_node(name, namespace=namespace, context=self.executor.context)
+        )
+        self.executor.add_node(self.nodes[-1])
+        return self.nodes[-1]
 
     def start(self, package, name, *arguments, namespace=NAMESPACE, **options):
         command = [executable(package, name), "--ros-args", "-r", f"__ns:={namespace}", *arguments]
@@ -67,5 +74,6 @@ def rig():
     for process in made.processes:
         process.kill()
         process.wait()
-    made.node.destroy_node()
+    for node in made.nodes:
+        node.destroy_node()
     context.shutdown()

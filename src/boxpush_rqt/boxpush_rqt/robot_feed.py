@@ -4,11 +4,11 @@ import math
 import time
 from typing import Any
 
+from boxpush_msgs.msg import Operator, RecordingStatus
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 
-from boxpush_msgs.msg import Operator, RecordingStatus
 from boxpush_teleop.names import under
 from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
 

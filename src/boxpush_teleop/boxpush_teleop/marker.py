@@ -1,5 +1,6 @@
 """Turns what a person does into operator messages: the episodes and their verdicts."""
 
+import math
 import secrets
 from collections import deque
 from collections.abc import Sequence
@@ -30,30 +31,35 @@ class Marker:
         self.kind = kind
         self.view = view
         self.episode = 0
+        self.unkept_s = 0.0  # driven since the last episode closed
         self._erase_s = erase_s
         self._session = secrets.randbits(63)
         self._started = 0
         self._verdicts: deque[Verdict] = deque(maxlen=REPEATED_VERDICTS)
         # The stretches of driving that can still be erased, as [from_s, to_s].
         self._driven: list[list[float]] = []
-        self._was_driving = False
+        self._driving_at_s = -math.inf
 
     def __str__(self) -> str:
         return describe(self.episode, self.kind, self.view)
 
     @property
-    def is_keeping(self) -> bool:
+    def _is_keeping(self) -> bool:
         """Whether driving now makes samples: in an episode, or before any was started."""
         return bool(self.episode) or not self._started
 
     def state(self, intent: Intent, now_s: float) -> OperatorState:
         """The message to send now."""
-        if self._was_driving and self._driven and now_s - self._driven[-1][1] <= _LONGEST_STEP_S:
-            self._driven[-1][1] = now_s
-        driving = intent.driving and intent.command.is_finite and self.is_keeping
-        if driving and not (self._driven and self._driven[-1][1] == now_s):
+        step_s = now_s - self._driving_at_s
+        if step_s <= _LONGEST_STEP_S:
+            if self._driven:
+                self._driven[-1][1] = now_s
+            else:
+                self.unkept_s += step_s
+        driving = intent.driving and intent.command.is_finite
+        if driving and self._is_keeping and step_s > _LONGEST_STEP_S:
             self._driven.append([now_s, now_s])
-        self._was_driving = driving
+        self._driving_at_s = now_s if driving else -math.inf
         marks = (self.episode, self.kind, self.view, tuple(self._verdicts))
         linear, angular = intent.command
         return OperatorState(self._session, now_s, intent.driving, linear, angular, *marks)
@@ -70,15 +76,21 @@ class Marker:
             return Reply(True, f"kind is now {self.kind}")
         self._started += 1
         self.episode = self._started
+        note = "; the driving before it does not count" if self._driven else ""
+        self._begin_afresh()
+        return Reply(True, f"started {self}{note}")
+
+    def _begin_afresh(self) -> None:
         self._driven.clear()
-        return Reply(True, f"started {self}")
+        self._driving_at_s = -math.inf
+        self.unkept_s = 0.0
 
     def _close(self, action: Action) -> Reply:
         if not self.episode:
             return Reply(False, "no episode is open: start one first")
         closed, self.episode = self.episode, 0
         self._verdicts.append(Verdict(int(action), closed))
-        self._driven.clear()
+        self._begin_afresh()
         return Reply(True, f"{'saved' if action is Action.SAVE else 'discarded'} episode {closed}")
 
     def _erase(self, now_s: float) -> Reply:
@@ -92,6 +104,6 @@ class Marker:
             left_s -= end_s - start_s
         if from_s > start_s:
             self._driven.append([start_s, from_s])
-        self._was_driving = False
+        self._driving_at_s = -math.inf
         self._verdicts.append(Verdict(int(Action.ERASE), self.episode, from_s, now_s))
         return Reply(True, f"erased the last {self._erase_s - max(left_s, 0):.1f} s of driving")

@@ -20,7 +20,9 @@ def next_bag(folder: Path, robot: str) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(f"cannot record into {folder} ({error.strerror}): choose another.") from None
+        raise UserError(
+            f"cannot record into {folder} ({error.strerror}): choose another."
+        ) from None
     if not os.access(folder, os.W_OK):
         raise UserError(f"cannot write into {folder}: choose another folder.")
     if (folder / "metadata.yaml").exists():

@@ -6,12 +6,12 @@ from boxpush_teleop.intent import Press
 Pattern = tuple[float, ...]  # seconds on, off, on, ...
 
 ALARM: Pattern = (0.9, 0.2, 0.9)
-_REFUSED: Pattern = (0.9,)
+REFUSED: Pattern = (0.9,)
 
 
 def confirmation(press: Press, done: bool, kind: str) -> Pattern:
     if not done:
-        return _REFUSED
+        return REFUSED
     buzzes = {Press.START: 1, Press.ERASE: 1, Press.SAVE: 2, Press.DISCARD: 3}
     return (0.15, 0.15) * buzzes.get(press, KINDS.index(kind) + 1)
 

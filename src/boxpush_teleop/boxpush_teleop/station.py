@@ -5,11 +5,12 @@ from collections.abc import Callable
 from boxpush_core.marks import OperatorState
 from boxpush_teleop.intent import HOLD, Device, Intent, Press
 from boxpush_teleop.marker import Marker
-from boxpush_teleop.rumble import ALARM, Rumble, confirmation
+from boxpush_teleop.rumble import ALARM, REFUSED, Rumble, confirmation
 from boxpush_teleop.status import LatestStatus
 
 SEND_PERIOD_S = 0.05
 _REMIND_EVERY_S = 10.0
+_FORGOTTEN_AFTER_S = 20.0  # longer than driving to the next episode's start takes
 
 
 class Station:
@@ -52,6 +53,10 @@ class Station:
 
     def watch(self, now_s: float) -> None:
         """Raises the alarm on a new problem, and again and again while an episode suffers it."""
+        if self.marker.unkept_s > _FORGOTTEN_AFTER_S:
+            self.marker.unkept_s = 0.0
+            self._say("no episode is open: this driving does not count", True)
+            self.rumble.play(REFUSED, now_s)
         problems = list(self.status.get(now_s).problems)
         before, self._problems = self._problems, problems
         if before is None:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-
 import time
 from collections import Counter
 from pathlib import Path

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -12,6 +11,7 @@ from boxpush_teleop.mix import mix
 from boxpush_teleop.names import namespace, topic, under
 from boxpush_teleop.parameters import RecordingParameters
 from boxpush_teleop.recorder import CAMERA_TOPIC, next_bag, record_command
+from launch import Action, LaunchContext, LaunchDescription
 
 
 def start(context: LaunchContext) -> list[Action]:

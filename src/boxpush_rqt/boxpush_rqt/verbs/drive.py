@@ -71,7 +71,9 @@ def run(options: argparse.Namespace) -> Outcome:
     tally = Tally(options.mix)
     tally.earlier = count_earlier(path)
     with BagWriter(path) as bag:
-        drive = SimulatedDrive(scenes, controls, Marker(kind, options.view, kinds=kinds), tally, bag)
+        drive = SimulatedDrive(
+            scenes, controls, Marker(kind, options.view, kinds=kinds), tally, bag
+        )
         window = DriveWindow(drive, controls, Gamepad())
         run_window(window, window.tick, TICK_S)
         drive.finish()

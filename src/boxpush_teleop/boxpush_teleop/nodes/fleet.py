@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
+from boxpush_msgs.msg import GateState
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import Trigger
 
-from boxpush_msgs.msg import GateState
 from boxpush_teleop.names import natural_order, under
 
 STATE_TOPIC = "gate/state"

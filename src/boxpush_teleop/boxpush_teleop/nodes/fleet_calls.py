@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 import rclpy
+from boxpush_msgs.msg import GateState
 from rclpy.executors import SingleThreadedExecutor
 
-from boxpush_msgs.msg import GateState
 from boxpush_teleop.nodes.fleet import Answer, Fleet, Order
 from boxpush_teleop.nodes.running import ros
 

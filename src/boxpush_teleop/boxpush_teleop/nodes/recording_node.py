@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from boxpush_msgs.msg import Operator, RecordingStatus
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
@@ -12,7 +13,6 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.errors import UserError
 from boxpush_core.marks import OperatorState
-from boxpush_msgs.msg import Operator, RecordingStatus
 from boxpush_teleop.health import BagHealth, CameraHealth, disk_problems
 from boxpush_teleop.mix import mix
 from boxpush_teleop.names import topic, under

@@ -75,7 +75,10 @@ def _text(action: str, robots: list[dict[str, Any]], missing: list[str]) -> str:
     if action == "list":
         header, cells = ["robot", "state", "driver"], [[r["state"], r["driver"]] for r in robots]
     else:
-        header, cells = ["robot", "confirmed"], [["yes" if r["confirmed"] else "NO"] for r in robots]
+        header, cells = (
+            ["robot", "confirmed"],
+            [["yes" if r["confirmed"] else "NO"] for r in robots],
+        )
     lines = table(header, ([r["robot"], *row] for r, row in zip(robots, cells, strict=True)))
     width = max(map(len, lines.splitlines()))
     messages = ["", *(robot["message"] for robot in robots)]

@@ -1,0 +1,31 @@
+import argparse
+
+import pytest
+
+from boxpush_core.errors import UserError
+from boxpush_teleop.mix import mix
+from boxpush_teleop.recorder import next_bag
+
+
+def test_a_new_bag_comes_after_all_the_earlier_ones(tmp_path):
+    assert next_bag(tmp_path / "bags", "/") == tmp_path / "bags/bag-001"
+    for name in ("lab_robot1-001", "lab_robot1-999", "lab_robot10-2000"):
+        (tmp_path / name).mkdir()
+    assert next_bag(tmp_path, "/lab/robot1") == tmp_path / "lab_robot1-1000"
+
+
+def test_a_bag_or_a_file_is_no_folder_for_bags(tmp_path):
+    (tmp_path / "metadata.yaml").touch()
+    for folder in (tmp_path, tmp_path / "metadata.yaml"):
+        with pytest.raises(UserError, match="choose"):
+            next_bag(folder, "/")
+
+
+def test_a_mix_is_read_as_people_type_it():
+    assert mix("Single = 10, static:20,") == {"single": 10, "static": 20}
+
+
+@pytest.mark.parametrize("text", ["", "statik=1", "single=-1", "single=1,single=2", "single=6k"])
+def test_a_bad_mix_is_refused(text):
+    with pytest.raises(argparse.ArgumentTypeError, match="write it like"):
+        mix(text)

@@ -1,0 +1,85 @@
+import pytest
+
+from boxpush_core.command import Command
+from boxpush_teleop.intent import Intent, Press
+from boxpush_teleop.marker import Marker
+from boxpush_teleop.station import Station
+from boxpush_teleop.status import NO_STATUS, Status
+
+WELL = Status("bag", 29.96, 12e9, ["single", "dynamic"], [40, 0], [6000, 0])
+
+
+class Desk:
+    def __init__(self):
+        self.warnings, self.buzzes, self.now_s = [], 0, 0.0
+        self.station = Station(self, Marker("single", "direct"), self.say)
+
+    def intent(self, now_s):
+        return Intent(True, Command(0.1, 0.0))
+
+    def say(self, text, is_warning):
+        self.warnings += [text] * is_warning
+
+    def spend(self, seconds, status=WELL):
+        for _ in range(round(seconds * 20)):
+            self.now_s += 0.05
+            if status:
+                self.station.status.heard(status, self.now_s)
+            self.station.message(self.now_s)
+            self.station.watch(self.now_s)
+            self.intensity = self.station.rumble.due(self.now_s)
+            self.buzzes += self.intensity == 1
+
+    def buzzes_for(self, press):
+        self.buzzes = 0
+        self.station.press(press, self.now_s)
+        self.spend(2)
+        return self.buzzes
+
+
+@pytest.fixture
+def desk():
+    return Desk()
+
+
+def test_buzzes_tell_the_presses_and_kinds_apart(desk):
+    desk.spend(1)
+    presses = [Press.START, Press.SAVE, Press.START, Press.DISCARD, *[Press.KIND] * 4]
+    assert [desk.buzzes_for(press) for press in presses] == [1, 2, 1, 3, 2, 3, 4, 1]
+    assert desk.warnings == []
+
+
+def test_the_summary_gives_the_rate_and_the_mix(desk):
+    desk.spend(1)
+    assert desk.station.summary(desk.now_s) == (
+        "no episode (single, direct view) | 30.0 frames/s, 12.0 GB free | single 40/6000"
+    )
+
+
+def test_a_new_problem_raises_the_alarm_at_once(desk):
+    desk.spend(1)
+    desk.spend(0.05, WELL._replace(problems=["camera stalled"]))
+    assert (desk.warnings, desk.buzzes) == (["camera stalled"], 1)
+
+
+def test_a_robot_that_falls_silent_is_a_problem(desk):
+    desk.spend(1)
+    desk.spend(1.6, status=None)
+    assert desk.warnings == [NO_STATUS]
+
+
+def test_a_take_over_with_no_recorder_is_quiet_but_an_episode_is_not(desk):
+    desk.spend(60, status=None)
+    assert desk.buzzes == 0
+    desk.station.press(Press.START, desk.now_s)
+    desk.spend(25, status=None)
+    assert desk.warnings == [NO_STATUS] * 3
+
+
+def test_a_forgotten_start_is_pointed_out(desk):
+    desk.spend(60)
+    desk.buzzes_for(Press.START)
+    desk.buzzes_for(Press.SAVE)
+    assert desk.warnings == []
+    desk.spend(20)
+    assert desk.warnings == ["no episode is open: this driving does not count"]
