@@ -84,6 +84,6 @@ def run(options: argparse.Namespace) -> Outcome:
     counts = tally.samples_by_kind()
     samples = sum(counts.values())
     return Outcome(
-        f"Recorded {samples} samples in {path}. See them with: boxpush inspect --bags {options.out}",
+        f"Recorded {samples} samples in {path}. Next: boxpush inspect --bags {options.out}",
         {"bag": str(path), "samples": samples, "kinds": counts, "seed": scene_seed},
     )
