@@ -6,15 +6,15 @@ import time
 from collections import Counter
 
 import numpy as np
-from joy_reports import DEAD_MAN, DISCARD, ERASE, KIND, SAVE, START
+from boxpush_msgs.msg import GateState, Operator
 from sensor_msgs.msg import CompressedImage
-from teleop_rig import rig
 
 from boxpush_core import images
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.marks import OperatorState
 from boxpush_core.selector import Choice, FrameSelector
-from boxpush_msgs.msg import GateState, Operator
+from joy_reports import DEAD_MAN, DISCARD, ERASE, KIND, SAVE, START
+from teleop_rig import rig
 
 __all__ = ["rig"]
 
@@ -50,7 +50,9 @@ class Session:
         self.rig.wait(until=until, doing=report)
 
     def drive(self, part, frames):
-        self.hold(DEAD_MAN, leftwards=part / 10, until=lambda: part_of(self.gate[-1].angular) == part)
+        self.hold(
+            DEAD_MAN, leftwards=part / 10, until=lambda: part_of(self.gate[-1].angular) == part
+        )
         last = len(self.frames) + frames
         self.hold(DEAD_MAN, leftwards=part / 10, until=lambda: len(self.frames) >= last)
 

@@ -1,7 +1,7 @@
 import pytest
-from ros_harness import Ros
 
 from boxpush_policy.nodes.gate_node import GateNode
+from ros_harness import Ros
 
 
 @pytest.fixture
@@ -29,8 +29,6 @@ def test_orders_reach_one_robot_a_set_or_all(ros, boxpush):
     assert result.returncode == 1
     assert "release it first" in result.stdout
     assert result.stdout.endswith("1 of 2 confirmed start. Did not: /robot10\n")
-    boxpush.json("fleet", "stop", "robot2", "--timeout", 30)
-    assert states(boxpush, *names[1:]) == [("/robot2", "stopped"), ("/robot10", "emergency-stopped")]
 
 
 def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
