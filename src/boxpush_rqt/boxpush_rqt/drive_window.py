@@ -1,7 +1,7 @@
 """The window of `boxpush drive`."""
 
-from PyQt5.QtCore import QEvent, QSize, Qt
-from PyQt5.QtGui import QKeyEvent
+from PyQt5.QtCore import QSize, Qt
+from PyQt5.QtGui import QFocusEvent, QKeyEvent
 from PyQt5.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from boxpush_rqt.controls import Controls
@@ -58,6 +58,8 @@ class DriveWindow(QWidget):
         if report := self._gamepad.read():
             for press in self._controls.pad.report(*report, now_s, now_s):
                 drive.press(press)
+        else:
+            self._controls.pad.unplugged()
         self._pad.setText("Pad connected" if report else "No pad: plug one in, or use the keys")
         drive.station.watch(now_s)
         intensity = drive.station.rumble.due(now_s)
@@ -79,9 +81,8 @@ class DriveWindow(QWidget):
         if event and not event.isAutoRepeat():
             self._controls.held.discard(_name(event))
 
-    def changeEvent(self, event: QEvent | None) -> None:
-        if not self.isActiveWindow():
-            self._controls.held.clear()  # their going up will be told to another window
+    def focusOutEvent(self, event: QFocusEvent | None) -> None:
+        self._controls.held.clear()  # their going up will be told to another window
 
     def _show(self) -> None:
         simulation, marker = self._drive.simulation, self._drive.station.marker

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PyQt5.QtCore import QEvent, Qt
+from PyQt5.QtCore import Qt
 from PyQt5.QtTest import QTest
 from PyQt5.QtWidgets import QApplication
 
@@ -101,9 +101,9 @@ def test_only_the_direct_view_shows_the_arena_and_the_bag_says_which(tmp_path, v
 
 def test_a_key_does_not_stick_when_the_window_loses_focus(tmp_path):
     player = Player(tmp_path)
+    QApplication.setActiveWindow(player.window)
     QTest.keyPress(player.window, "w")
     QApplication.setActiveWindow(None)
-    QApplication.sendEvent(player.window, QEvent(QEvent.ActivationChange))
     player.play(2)
     assert not player.drive.was_driven
 

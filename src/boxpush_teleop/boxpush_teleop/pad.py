@@ -83,6 +83,10 @@ class Pad:
             self._let_go(sent_s)
         return presses
 
+    def unplugged(self) -> None:
+        """For a caller that knows, and need not wait for the silence."""
+        self._heard_s = -math.inf
+
     def is_live(self, now_s: float) -> bool:
         return now_s - self._heard_s <= LOST_AFTER_S
 
