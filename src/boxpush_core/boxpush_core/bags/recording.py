@@ -14,7 +14,8 @@ from boxpush_core import message_types as types
 from boxpush_core.bags import timeline
 from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
-from boxpush_core.bags.topics import TopicChoice, choose_topics
+from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
+from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
 from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments
 from boxpush_core.marks import OperatorState
@@ -65,6 +66,8 @@ def read_recording(
                 bar.update(len(reader.times_ns) - bar.n)
             else:
                 reader.command(data)
+            if reader.policy_drove:
+                raise UserError(f"{bag.path} {no_demonstration('a policy', commands)}")
     if not reader.times_ns:
         raise UserError(no_messages(bag, notes))
     if not reader.taken:
@@ -93,6 +96,7 @@ class _Reader:
         self.times_ns, self.taken = array("q"), array("q")
         self.refusals: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.policy_drove = False
 
     def wanted(self, topic: Topic, time_ns: int) -> bool:
         self.times_ns.append(time_ns)
@@ -128,7 +132,9 @@ class _Reader:
         if self._commands.type == types.OPERATOR:
             self._log.add(OperatorState.from_message(message))
         else:
-            twist = getattr(message, "twist", message)
+            stamped = self._commands.type == types.TWIST_STAMPED
+            self.policy_drove |= stamped and message.header.frame_id == POLICY_FRAME_ID
+            twist = message.twist if stamped else message
             self._twists.extend((twist.linear.x, twist.angular.z))
         self._commanded.append(len(self.times_ns) - 1)
 

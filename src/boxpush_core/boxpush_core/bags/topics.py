@@ -39,12 +39,16 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
     commands = commands or _commands(own, robot)
     if commands.type != types.OPERATOR:
         for type_name, who in ((types.POLICY_STATUS, "a policy"), (types.GATE_STATE, "the gate")):
-            if status := _of(own, (type_name,)):
-                raise UserError(
-                    f"was recorded while {who} drove ({status[0].name}), so {commands.name} is no "
-                    "demonstration: labels must come from the 'operator' topic; record that too."
-                )
+            if _of(own, (type_name,)):
+                raise UserError(no_demonstration(who, commands))
     return camera, commands
+
+
+def no_demonstration(driver: str, commands: Topic) -> str:
+    return (
+        f"was recorded while {driver} drove, so {commands.name} is no demonstration: "
+        "labels must then come from the 'operator' topic; record that too."
+    )
 
 
 def _one_robot(

@@ -5,7 +5,7 @@ import pytest
 
 from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.command import Command
+from boxpush_core.command import POLICY_FRAME_ID, Command
 from boxpush_core.errors import UserError
 from boxpush_core.labels import Fate
 from boxpush_core.marks import OperatorState
@@ -101,6 +101,15 @@ def test_operator_wins_over_cmd_vel_for_the_whole_bag(bag):
         if step >= 6:
             bag.operator(step / 5, OperatorState(1, step, True, *command_of(step)))
     assert rightly_labelled(closed(bag)) == [6, 7, 8, 9]
+
+
+def test_one_command_with_a_policys_mark_refuses_the_bag(bag):
+    new = types.typestore().types
+    header = new["std_msgs/msg/Header"](new["builtin_interfaces/msg/Time"](0, 0), POLICY_FRAME_ID)
+    drive(bag, range(5))
+    bag.write(1.0, "cmd_vel", new[types.TWIST_STAMPED](header, twist(command_of(5))))
+    with pytest.raises(UserError, match="a policy drove"):
+        read(closed(bag))
 
 
 def test_a_frozen_camera_gives_no_samples(bag):
