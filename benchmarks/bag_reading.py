@@ -2,8 +2,9 @@
 
     ./run exec python benchmarks/bag_reading.py [--seconds 30] [--repeats 5] [--json]
 
-The camera is 640x480 at 30 Hz. The bag is in the page cache for both, and our sample cache is empty:
-our time includes writing and syncing it, while the peer only keeps its frames in memory.
+The camera is 640x480 at 30 Hz. The bag is in the page cache for both. Our sample cache is empty,
+and our time includes writing and syncing it; the peer only keeps its frames in memory. We decode
+JPEG on all cores, so compare the CPU time too.
 """
 
 import argparse
@@ -114,7 +115,9 @@ def main() -> None:
     for jpeg in (False, True):
         with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()):
             own = measure(Path(folder), options.seconds, options.repeats, jpeg)
-        rows += [{**row, "times_ours": row["ms_per_sample"] / own[0]["ms_per_sample"]} for row in own]
+        rows += [
+            {**row, "times_ours": row["ms_per_sample"] / own[0]["ms_per_sample"]} for row in own
+        ]
     cells = [[f"{v:.2f}" if isinstance(v, float) else v for v in row.values()] for row in rows]
     print(json.dumps(rows) if options.json else table(list(rows[0]), cells))
 

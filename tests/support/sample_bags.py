@@ -83,7 +83,7 @@ def read(path, **choice):
     numbers = []
     (bag,) = find_bags(path)
     recording = read_recording(
-        bag, TopicChoice(**choice), 5.0, lambda message: numbers.append(int(message.data[0]) // 5)
+        bag, TopicChoice(**choice), 5.0, lambda message: int(message.data[0]) // 5, numbers.append
     )
     return recording, np.array(numbers)
 

@@ -91,18 +91,20 @@ def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
 
 
 def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampling) -> None:
-    pixels = np.empty((sampling.height, sampling.width, 3), np.uint8)
     sizes: set[tuple[int, int]] = set()
     digest = hashlib.sha256()
     with path.open("wb") as file:
 
-        def take(image: Any) -> None:
-            frames.to_input(image, sampling.width, sampling.height, pixels)
+        def convert(image: Any) -> Pixels:
+            pixels = frames.to_input(image, sampling.width, sampling.height)
             sizes.add(frames.size_of(image))
+            return pixels
+
+        def keep(pixels: Pixels) -> None:
             digest.update(pixels.data)
             file.write(pixels.data)
 
-        recording = read_recording(bag, choice, sampling.rate_hz, take)
+        recording = read_recording(bag, choice, sampling.rate_hz, convert, keep)
         details = {
             "key": key,
             "frames_sha256": digest.hexdigest(),

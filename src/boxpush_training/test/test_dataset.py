@@ -143,6 +143,20 @@ def test_bad_frames_are_skipped_and_counted_and_break_the_history(tmp_path, caps
     assert "bad frames skipped: 2" in capsys.readouterr().err
 
 
+def test_frames_decoded_in_threads_keep_their_order_and_labels(tmp_path):
+    noisy = np.random.default_rng(0).integers(0, 255, (240, 320, 3), np.uint8)
+    images = []
+    for number in range(1, 41):
+        noisy[:80] = 5 * number
+        images.append(to_jpeg(noisy if number % 15 else picture(number, 96, 72)))
+    images[20] = CompressedImage("jpeg", bytes(50_000))
+    dataset = load_dataset([write(tmp_path / "bag", images)])
+    numbers = [*range(1, 21), *range(22, 41)]
+    assert numbers_of(everything(dataset)) == numbers
+    np.testing.assert_allclose(dataset.actions, [command_of(n) for n in numbers], atol=1e-6)
+    assert np.bincount(dataset.segment).tolist() == [20, 19]
+
+
 def test_a_camera_with_no_usable_frame_is_refused_with_the_fix(tmp_path):
     bayer = RawImage(4, 4, "bayer_rggb8", 4, bytes(16))
     with pytest.raises(UserError, match=r"no usable frame.*Bayer.*format"):

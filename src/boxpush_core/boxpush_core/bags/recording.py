@@ -2,9 +2,9 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import zstandard
@@ -14,6 +14,7 @@ from boxpush_core import message_types as types
 from boxpush_core.bags import timeline
 from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
+from boxpush_core.bags.threads import map_in_threads
 from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
@@ -22,6 +23,10 @@ from boxpush_core.marks import OperatorState
 from boxpush_core.operator_log import OperatorLog
 from boxpush_core.progress import progress
 from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
+
+Converted = TypeVar("Converted")
+
+_HEAVY_BYTES = 10_000  # A JPEG of about 320x240.
 
 
 @dataclass
@@ -48,83 +53,111 @@ class Recording:
 
 
 def read_recording(
-    bag: Bag, choice: TopicChoice, rate_hz: float, take: Callable[[Any], None]
+    bag: Bag,
+    choice: TopicChoice,
+    rate_hz: float,
+    convert: Callable[[Any], Converted],
+    keep: Callable[[Converted], object] = lambda _: None,
 ) -> Recording:
-    """Calls `take` with each selected image message. It refuses a bad one with a UserError."""
+    """Calls `convert` with each selected image message, and `keep` with its results in order.
+
+    `convert` may run in several threads at once. It refuses a bad frame with a UserError.
+    """
     counts = bag.topics()
     try:
         camera, commands = choose_topics(counts, choice)
     except UserError as error:
         raise UserError(f"{bag.path} {error}") from None
-    reader = _Reader(camera, commands, rate_hz, take)
-    notes = reader.notes
-    notes += bag.notes
+
+    def attempt(frame: _Frame) -> tuple[_Frame, Converted | UserError]:
+        try:
+            message = _decode(frame.data, camera)
+            if frame.repeated and (message.header.stamp.sec or message.header.stamp.nanosec):
+                raise UserError("the camera repeated a frame, stamp and all")
+            return frame, convert(message)
+        except UserError as refusal:
+            return frame, refusal
+
+    def is_heavy(frame: _Frame) -> bool:
+        return camera.type == types.COMPRESSED_IMAGE and len(frame.data) > _HEAVY_BYTES
+
+    reader = _Reader(bag, camera, commands, rate_hz)
     with progress(f"reading {bag.path.name}", counts.total(), "messages") as bar:
-        for topic, data in bag.messages(reader.wanted, reader.damage):
-            if topic == camera:
-                reader.frame(data)
-                bar.update(len(reader.times_ns) - bar.n)
+        for frame, result in map_in_threads(attempt, reader.frames(), is_heavy):
+            if isinstance(result, UserError):
+                reader.refuse(result)
             else:
-                reader.command(data)
-            if reader.policy_drove:
-                raise UserError(f"{bag.path} {no_demonstration('a policy', commands)}")
-    if not reader.times_ns:
-        raise UserError(no_messages(bag, notes))
-    if not reader.taken:
-        cause = next(iter(reader.refusals), notes[0] if notes else "it has no messages")
-        raise UserError(f"{bag.path} has no usable frame on {camera.name}: {cause.rstrip('.')}.")
-    if len(reader.times_ns) < bag.listed.total():
-        notes.append(f"only {len(reader.times_ns)} of its {bag.listed.total()} messages are there")
+                reader.take(frame)
+                keep(result)
+            bar.update(frame.position - bar.n)
     return reader.recording()
+
+
+class _Frame(NamedTuple):
+    position: int
+    first: bool
+    repeated: bool
+    data: bytes
+
+
+def _decode(data: bytes, topic: Topic) -> Any:
+    try:
+        if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
+            data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
+        return types.typestore().deserialize_cdr(memoryview(data), topic.type)
+    except (SerdeError, zstandard.ZstdError, MemoryError):
+        raise UserError(f"not a {topic.type} message") from None
 
 
 class _Reader:
     """Notes each message's position in the bag: its time is only known once all steps are."""
 
-    def __init__(
-        self, camera: Topic, commands: Topic, rate_hz: float, take: Callable[[Any], None]
-    ) -> None:
-        self._camera, self._commands, self._rate_hz, self._take = camera, commands, rate_hz, take
-        self._store = types.typestore()
+    def __init__(self, bag: Bag, camera: Topic, commands: Topic, rate_hz: float) -> None:
+        self._bag, self._camera, self._commands, self._rate_hz = bag, camera, commands, rate_hz
         self._selector = FrameSelector(rate_hz)
+        self._choice = Choice.SKIP
+        self._times_ns = array("q")
+        self._offered, self._taken, self._commanded = array("q"), array("q"), array("q")
+        self._fresh = array("b")
+        self._after_refusal = False
         self._log = OperatorLog()
         self._twists = array("d")
-        self._previous_frame = b""
-        self._fresh_pending = False
+        self._refusals: Counter[str] = Counter()
         self._bad_commands = 0
-        self._offered, self._commanded, self._fresh = array("q"), array("q"), array("b")
-        self.times_ns, self.taken = array("q"), array("q")
-        self.refusals: Counter[str] = Counter()
-        self.notes: list[str] = []
-        self.policy_drove = False
+        self._notes = list(bag.notes)
 
-    def wanted(self, topic: Topic, time_ns: int) -> bool:
-        self.times_ns.append(time_ns)
+    def frames(self) -> Iterator[_Frame]:
+        """Goes through the whole bag, and notes the commands on the way."""
+        previous = b""
+        for topic, data in self._bag.messages(self._wanted, self._damage):
+            if topic == self._camera:
+                yield _Frame(
+                    self._offered[-1], self._choice is Choice.FIRST, data == previous, data
+                )
+                previous = data
+            else:
+                self._command(data)
+
+    def take(self, frame: _Frame) -> None:
+        self._taken.append(frame.position)
+        self._fresh.append(frame.first or self._after_refusal)  # As on the robot.
+        self._after_refusal = False
+
+    def refuse(self, refusal: UserError) -> None:
+        self._refusals[str(refusal).rstrip(".")] += 1
+        self._after_refusal = True
+
+    def _wanted(self, topic: Topic, time_ns: int) -> bool:
+        self._times_ns.append(time_ns)
         if topic != self._camera:
             return topic == self._commands
-        self._offered.append(len(self.times_ns) - 1)
-        choice = self._selector.offer((time_ns - self.times_ns[0]) / 1e9)
-        self._fresh_pending |= choice is Choice.FIRST
-        return choice is not Choice.SKIP
+        self._offered.append(len(self._times_ns) - 1)
+        self._choice = self._selector.offer((time_ns - self._times_ns[0]) / 1e9)
+        return self._choice is not Choice.SKIP
 
-    def frame(self, data: bytes) -> None:
+    def _command(self, data: bytes) -> None:
         try:
-            message = self._decode(data, self._camera)
-            repeated, self._previous_frame = data == self._previous_frame, data
-            if repeated and (message.header.stamp.sec or message.header.stamp.nanosec):
-                raise UserError("the camera repeated a frame, stamp and all")
-            self._take(message)
-        except UserError as error:
-            self.refusals[str(error)] += 1
-            self._fresh_pending = True  # As on the robot.
-            return
-        self.taken.append(len(self.times_ns) - 1)
-        self._fresh.append(self._fresh_pending)
-        self._fresh_pending = False
-
-    def command(self, data: bytes) -> None:
-        try:
-            message = self._decode(data, self._commands)
+            message = _decode(data, self._commands)
         except UserError:
             self._bad_commands += 1
             self._forget_twist()
@@ -133,33 +166,33 @@ class _Reader:
             self._log.add(OperatorState.from_message(message))
         else:
             stamped = self._commands.type == types.TWIST_STAMPED
-            self.policy_drove |= stamped and message.header.frame_id == POLICY_FRAME_ID
+            if stamped and message.header.frame_id == POLICY_FRAME_ID:
+                raise UserError(f"{self._bag.path} {no_demonstration('a policy', self._commands)}")
             twist = message.twist if stamped else message
             self._twists.extend((twist.linear.x, twist.angular.z))
-        self._commanded.append(len(self.times_ns) - 1)
+        self._commanded.append(len(self._times_ns) - 1)
 
-    def damage(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
+    def _damage(self, note: str) -> None:
+        if note not in self._notes:
+            self._notes.append(note)
         self._forget_twist()
 
     def _forget_twist(self) -> None:
         """What was lost may have ended the command in force. The operator's ends by itself."""
         if self._twists:
             self._twists.extend((np.nan, np.nan))
-            self._commanded.append(len(self.times_ns) - 1)
-
-    def _decode(self, data: bytes, topic: Topic) -> Any:
-        try:
-            if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
-                data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
-            return self._store.deserialize_cdr(data, topic.type)
-        except (SerdeError, zstandard.ZstdError, MemoryError):
-            raise UserError(f"not a {topic.type} message") from None
+            self._commanded.append(len(self._times_ns) - 1)
 
     def recording(self) -> Recording:
+        if not self._times_ns:
+            raise UserError(no_messages(self._bag, self._notes))
+        if not self._taken:
+            cause = [*self._refusals, *self._notes, "it has no messages"][0]
+            raise UserError(
+                f"{self._bag.path} has no usable frame on {self._camera.name}: {cause}."
+            )
         offered, commanded = np.array(self._offered), np.array(self._commanded)
-        times_s = (np.array(self.times_ns) - self.times_ns[0]) / 1e9
+        times_s = (np.array(self._times_ns) - self._times_ns[0]) / 1e9
         intervals_s = np.diff(times_s[offered])
         intervals_s = intervals_s[intervals_s > 0]
         gap_s = GAP_PERIODS / self._rate_hz
@@ -168,7 +201,7 @@ class _Reader:
         steps = timeline.clock_steps(times_s, [offered, commanded])
         times_s = timeline.unwound(times_s, steps, 2 * pause_s)
 
-        frames_s = np.maximum.accumulate(times_s[self.taken])
+        frames_s = np.maximum.accumulate(times_s[self._taken])
         moments_s = label_moments(frames_s, self._rate_hz)
         since_s, until_s = timeline.stretch_around(frames_s, times_s, pause_s)
         if self._commands.type == types.OPERATOR:
@@ -190,16 +223,18 @@ class _Reader:
             duration_s=float(times_s.max()),
             camera_hz=camera_hz,
             gaps=np.column_stack([camera_s[:-1], camera_s[1:]])[is_gap].tolist(),
-            bad_frames=self.refusals.total(),
-            notes=self.notes + self._last_notes(len(steps), camera_hz),
+            bad_frames=self._refusals.total(),
+            notes=self._notes + self._last_notes(len(steps), camera_hz),
         )
         return Recording(frames_s, fresh, labels, facts)
 
     def _last_notes(self, steps: int, camera_hz: float) -> list[str]:
         notes = []
-        if self.refusals:
-            ((cause, _),) = self.refusals.most_common(1)
-            notes.append(f"bad frames skipped: {self.refusals.total()} ({cause.rstrip('.')})")
+        if len(self._times_ns) < (listed := self._bag.listed.total()):
+            notes.append(f"only {len(self._times_ns)} of its {listed} messages are there")
+        if self._refusals:
+            ((cause, _),) = self._refusals.most_common(1)
+            notes.append(f"bad frames skipped: {self._refusals.total()} ({cause})")
         if self._bad_commands:
             notes.append(f"unreadable commands skipped: {self._bad_commands}")
         if steps:
