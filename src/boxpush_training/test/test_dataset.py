@@ -3,6 +3,12 @@ import json
 import cv2
 import numpy as np
 import pytest
+
+from boxpush_core.bag_writer import BagWriter
+from boxpush_core.command import STOP
+from boxpush_core.errors import UserError
+from boxpush_core.images import CompressedImage, RawImage, to_jpeg
+from boxpush_training.dataset import load_dataset
 from sample_bags import (
     command_of,
     drive,
@@ -14,12 +20,6 @@ from sample_bags import (
     recorded,
     snapshot,
 )
-
-from boxpush_core.bag_writer import BagWriter
-from boxpush_core.command import STOP
-from boxpush_core.errors import UserError
-from boxpush_core.images import CompressedImage, RawImage, to_jpeg
-from boxpush_training.dataset import load_dataset
 
 
 def everything(dataset):

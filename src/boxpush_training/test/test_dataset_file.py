@@ -2,10 +2,10 @@ import unicodedata
 
 import numpy as np
 import pytest
-from sample_bags import marked_bag, numbers_of, plain_bag, recorded
 
 from boxpush_core.errors import UserError
 from boxpush_training.dataset import load_dataset
+from sample_bags import marked_bag, numbers_of, plain_bag, recorded
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import os
 import time
 
 import pytest
-from sample_bags import command_of, plain_bag
 
 from boxpush_core.command import Command
 from boxpush_training import sample_cache
 from boxpush_training.dataset import load_dataset
+from sample_bags import command_of, plain_bag
 
 
 @pytest.fixture(autouse=True)

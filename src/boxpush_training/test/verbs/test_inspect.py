@@ -2,13 +2,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from browser import opened
-from sample_bags import command_of, marked_bag, numbers_of, plain_bag, recorded, snapshot
 
 from boxpush_core import cli
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import STOP
 from boxpush_core.marks import Action, Verdict
+from browser import opened
+from sample_bags import command_of, marked_bag, numbers_of, plain_bag, recorded, snapshot
 
 HOSTILE = "<img src=x onerror=alert(1)>\x1b[2J"
 
