@@ -55,10 +55,11 @@ class Head(keras.Layer):
         self.cells = [Cell(settings.embedding, settings.hidden) for _ in range(settings.experts)]
         self.commands = [_dense(settings.hidden, 2) for _ in self.cells]
         self.router = _dense(settings.embedding, settings.router_hidden, activation="relu6")
-        self.choice = _dense(settings.router_hidden, settings.experts, activation="softmax")
+        self.choice = _dense(settings.router_hidden, settings.experts)
 
     def decide(self, embeddings: list[Tensor]) -> Decision:
-        weights = self.choice(self.router(sum(embeddings[1:], embeddings[0]) / len(embeddings)))
+        mean = sum(embeddings[1:], embeddings[0]) / len(embeddings)
+        weights = tf.nn.softmax(self.choice(self.router(mean)))
         shares = tf.split(weights, len(self.cells), axis=1)
         states = []
         for cell in self.cells:

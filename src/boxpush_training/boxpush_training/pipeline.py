@@ -23,6 +23,7 @@ from boxpush_training.loop import fit
 from boxpush_training.losses import Loss
 from boxpush_training.network import Network
 from boxpush_training.recipe import DEFAULT_RECIPE, Recipe, load_recipe
+from boxpush_training.report.page import write_report
 from boxpush_training.split import held_out
 from boxpush_training.trainer import Trainer
 from boxpush_training.windows import Windows, limits_of
@@ -238,6 +239,7 @@ def _finish(
         provenance=state.provenance,
     )
     agreement = export(trainer.network, info, training, validation, predictions, folder, tolerance)
+    write_report(folder / "report.html", state, trainer.network, validation, predictions, agreement)
     return Trained(
         model=folder / "policy.tflite",
         float_model=folder / "float.tflite",

@@ -130,7 +130,8 @@ class Trainer:
         with tf.GradientTape() as tape:
             sums, _ = self._forward(batch, world_weight, training=True)
             loss = sums["total"] / sums["samples"]
-        gradients = tape.gradient(loss, self._groups, unconnected_gradients="zero")
+        sources = tf.nest.map_structure(lambda variable: variable.value, self._groups)
+        gradients = tape.gradient(loss, sources, unconnected_gradients="zero")
         if settings.clip_norm:
             clipped, _ = tf.clip_by_global_norm(tf.nest.flatten(gradients), settings.clip_norm)
             gradients = tf.nest.pack_sequence_as(gradients, clipped)

@@ -19,8 +19,8 @@ training:
   clip_norm: 1.0
 augmentation:
   brightness: 0.4
-  gamma: 0.2
-  tint: 0.1
+  gamma: 0.15
+  tint: 0.06
   saturation: 0.2
   floor: 0.35
   blur_px: 0.8
