@@ -78,7 +78,8 @@ def _run(arguments: Sequence[str]) -> int:
         outcome: Outcome = module.run(options)
     result = json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text
     try:
-        print(result, flush=True)
+        encoding = sys.stdout.encoding  # It may lack the letters of a path.
+        print(result.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     except BrokenPipeError:  # As after `| head`. Python would flush once more at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     return outcome.exit_code

@@ -66,6 +66,8 @@ def read_yaml(path: Path, as_written: bool = False) -> Any:
         cause = problem or f"{str(error).splitlines()[0]}; save it as UTF-8"
         if "'\\t'" in cause:
             cause = "it has a tab; indent with spaces"
+        elif "\N{NO-BREAK SPACE}".encode() in path.read_bytes():
+            cause += "; retype its no-break spaces, which come from pasting"
         elif "escape" in cause:
             cause += "; put a path with backslashes in single quotes"
         raise UserError(f"{path}{where}: not valid YAML: {cause}.") from None
@@ -82,7 +84,9 @@ def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnyS
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] in ("model_type", "dict_type"):
             cause = "expected lines of 'key: value'"
-        if first["type"] not in ("value_error", "missing"):
+        if first["type"] == "missing":
+            cause = "this key is missing: add it"
+        elif first["type"] != "value_error":
             cause += f", not {first['input']!r:.60}"
         raise UserError(": ".join(filter(None, [str(source), key, cause]))) from None
 

@@ -38,6 +38,10 @@ def test_stdout_holds_the_result_and_nothing_else(call):
     assert json.loads(call(noisy, "--runs", "2", "--json")[1]) == {"runs": 2}
 
 
+def test_a_path_that_is_not_utf8_does_not_cost_the_result(call):
+    assert call(lambda _: cli.Outcome(os.fsdecode(b"caf\xe9"), {}))[:2] == (0, "caf\\udce9\n")
+
+
 @pytest.mark.parametrize(
     ("error", "code", "words"),
     [

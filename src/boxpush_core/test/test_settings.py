@@ -37,6 +37,8 @@ def test_an_empty_file_gives_the_defaults(tmp_path):
         ("name: a\nname: b", "line 2.*duplicate key"),
         ("optimiser:\n\tlearning_rate: 1", "line 2.*spaces"),
         ("name: !!python/name:os.getcwd ''", "not valid YAML"),
+        ("name: a\noptimiser:\xa0{}\nx: 1", "no-break spaces"),
+        ('name: "C:\\data"', "single quotes"),
         ("name: 2025-13-45", "not valid YAML"),
         pytest.param("- " * 2000, "not valid YAML", id="deep"),
         pytest.param("#" * (MAX_FILE_BYTES + 1), "too large", id="large"),

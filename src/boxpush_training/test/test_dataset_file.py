@@ -1,10 +1,13 @@
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from boxpush_core.errors import UserError
+from boxpush_core.marks import STATIC_MIX
 from boxpush_training.dataset import load_dataset
+from boxpush_training.dataset_file import parse_argument
 from sample_bags import marked_bag, numbers_of, plain_bag, recorded
 
 
@@ -94,9 +97,16 @@ def test_a_folder_keeps_its_name_whatever_it_looks_like(load, tmp_path, name):
         ("bags: [{path: ., leave_out: {episodes: [1]}}]", "holds 2 bags"),
         ("bags: [gone]", "gone: no such bag"),
         ("bags: []", "names no bags"),
-        ("", "bags"),
+        ("", "bags: this key is missing"),
     ],
 )
 def test_a_mistake_names_its_cause(load, text, words):
     with pytest.raises(UserError, match=words):
         load(text)
+
+
+def test_the_manuals_example_is_valid(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "data.md").read_text("utf-8")
+    (tmp_path / "set.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
+    dataset = parse_argument(str(tmp_path / "set.yaml"))
+    assert (dataset.mix, dataset.bags[1].leave_out.episodes) == (STATIC_MIX, (2, 7))

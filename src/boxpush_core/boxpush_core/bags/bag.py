@@ -97,7 +97,7 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[Bag]:
         groups = _split_recordings(files)
         yield from (Bag(folder if len(groups) == 1 else group[0], group) for group in groups)
     for entry in entries:
-        if entry.is_dir():
+        if entry.is_dir() and entry.name != "lost+found":  # On a stick, and root's alone.
             yield from _search(entry, visited)
 
 
