@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from boxpush_core.errors import UserError
 from boxpush_core.tables import printable
+from boxpush_core.extras import how_to_install
 
 # A table and not a search of the installed packages, so that --help imports nothing.
 VERBS = {
@@ -93,7 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ModuleNotFoundError as error:
-        message = f"this needs the package '{error.name}', which is not installed: use ./run."
+        message = how_to_install(error.name or "")
     except KeyboardInterrupt:
         print("boxpush: interrupted", file=sys.stderr)
         return 130
