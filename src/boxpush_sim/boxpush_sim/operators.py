@@ -28,10 +28,12 @@ _BRAKE_ASIDE_M = (0.16, 0.1)
 _HOLE_AHEAD_M = (0.22, 0.05)
 _WALL_AHEAD_M = (0.4, 0.15)
 _HOLE_BEHIND_M = (0.25, 0.1)
+_TOWER_PASSED = (-0.35, -0.65)  # Its bearing, in radians.
 
 # A box stays between the fingers in a turn only while it is pushed.
 _SEEK_TOWER = Command(0.11, -2.0)
 _SEEK_BOX = Command(0.12, -1.6)
+_MOVE_ON = Command(0.22, -0.6)
 _BACK_AWAY = Command(-0.12, -2.0)
 
 
@@ -61,8 +63,7 @@ def _fetch(arena: Arena, view: View) -> Command:
     """Drives into the handiest box, or circles until it sees one."""
     box_m = _choose_box(arena, view)
     if box_m is None:
-        near_wall = _ramp(_to_wall(arena, view.pose), _WALL_AHEAD_M)
-        command, reach_m = _blend(_SEEK_BOX, Command(0.0, -_LIMITS.angular), near_wall), 0.4
+        command, reach_m = _search(arena, view), 0.4
     else:
         command, reach_m = _towards(box_m, slowest=0.05), math.hypot(*box_m) + 0.1
     command = _round_robots(command, view.robots_m, reach_m)
@@ -70,6 +71,13 @@ def _fetch(arena: Arena, view: View) -> Command:
         return _slow_at_edge(command, _to_holes(arena, view.pose, _STRAIGHT, 0.0)[0])
     to_hole_m = _to_holes(arena, view.pose, _STRAIGHT, 0.08)[0]
     return _blend(command, _BACK_AWAY, _ramp(to_hole_m, _HOLE_AHEAD_M))
+
+
+def _search(arena: Arena, view: View) -> Command:
+    """Circles, and moves on whenever a tower is to its right: so it tours the arena clockwise."""
+    passing = max((_ramp(math.atan2(y, x), _TOWER_PASSED) for x, y in view.towers_m), default=0.0)
+    near_wall = _ramp(_to_wall(arena, view.pose), _WALL_AHEAD_M)
+    return _blend(_blend(_SEEK_BOX, _MOVE_ON, passing), Command(0.0, -_LIMITS.angular), near_wall)
 
 
 def _choose_box(arena: Arena, view: View) -> Floats | None:

@@ -86,7 +86,7 @@ def test_policy_nodes_in_lockstep_drive_as_evaluation_does(tmp_path, monkeypatch
 
 @pytest.mark.parametrize(
     ("parameter", "words"),
-    [({"robots": 0}, "from 1 to"), ({"arena": "nowhere"}, "no arena"), ({"width": 0}, "'width'")],
+    [({"robots": 0}, "from 1 to"), ({"task": "nowhere"}, "no arena"), ({"width": 0}, "'width'")],
 )
 def test_a_bad_parameter_gets_one_line(parameter, words):
     command = node_command("simulator_node", package="boxpush_sim", **parameter)

@@ -92,7 +92,7 @@ class SimulatorNode(Node):
         if seed < 0:
             raise UserError("the parameter 'seed' must be 0 or more.")
         return Simulation(
-            load_arena(declare(self, "arena", DEFAULT_ARENA, "a shipped arena or a YAML file")),
+            load_arena(declare(self, "task", DEFAULT_ARENA, "a shipped arena or a YAML file")),
             declare(self, "robots", 10, "named robot0, robot1 and so on"),
             seed,
             declare(self, "steady", False, "put dropped boxes back"),

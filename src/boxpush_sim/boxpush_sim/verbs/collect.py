@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the operator sees: the whole arena, or the robot's camera (default)",
     )
     add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
-    add("--arena", default="collection", help="a shipped arena or a YAML file (default collection)")
+    add("--task", default="collection", help="a shipped arena or a YAML file (default collection)")
     add(
         "--finger-m",
         type=between(0.0, MAX_FINGER_M),
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> Outcome:
         seed=options.seed,
         view=options.view,
         model=options.model,
-        arena=load_arena(options.arena),
+        arena=load_arena(options.task),
         finger_m=options.finger_m,
     )
     return Outcome(

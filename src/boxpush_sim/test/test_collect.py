@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from boxpush_core.command import STOP
+from boxpush_core.marks import KINDS
+from boxpush_sim.collection import collect, episode_seed
+from boxpush_sim.drivers import OPERATORS
+from boxpush_sim.simulation import Simulation
+from boxpush_sim.staging import STAGES
+from boxpush_training.dataset import load_dataset
+from staged import ARENA, hold
+from tiny_model import tiny_model
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_training_reads_exactly_the_samples_asked_for(boxpush, tmp_path, kind):
+    tiny_model(tmp_path / "peers.tflite")
+    peers = ["--model", "peers.tflite"] if kind == "dynamic" else []
+    result = boxpush.json("collect", "--kind", kind, "--samples", 163, "--out", "bag", *peers)
+    dataset = load_dataset([str(tmp_path / "bag")])
+    assert dataset.labelled.sum() == result["samples"] == 163
+    assert list(dataset.kind) == [kind] * result["episodes"]
+
+
+@pytest.mark.parametrize("view", OPERATORS)
+def test_a_sample_is_the_frame_and_the_operators_answer_to_it(tmp_path, view):
+    dataset = load_dataset([str(collect("static", 1, tmp_path, seed=4, view=view).bag)])
+    world, _ = episode_seed(4, "static", 1).spawn(2)
+    simulation = Simulation(ARENA, 10, world, stage=STAGES["static"])
+    assert dataset.actions[0] == pytest.approx(OPERATORS[view].command(simulation, 0))
+    assert np.abs(dataset.read(np.array([0]))[0] - simulation.pixels(0).astype(int)).mean() < 3
+
+
+def test_a_seed_decides_the_demonstrations(tmp_path):
+    def actions(name, seed):
+        return load_dataset([str(collect("single", 20, tmp_path / name, seed=seed).bag)]).actions
+
+    first = actions("a", 1)
+    assert np.array_equal(first, actions("b", 1))
+    assert not np.array_equal(first, actions("c", 2))
+
+
+def test_episodes_share_no_seed_with_evaluation_or_with_each_other():
+    seeds = [*range(100)]
+    seeds += [episode_seed(s, kind, e) for s in range(5) for kind in KINDS for e in range(5)]
+    assert len({np.random.default_rng(seed).random() for seed in seeds}) == len(seeds)
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(KINDS), st.integers(1, 40), st.integers(0, 2**31))
+def test_a_staged_arena_is_at_rest(kind, robots, seed):
+    simulation = Simulation(ARENA, 1 if kind == "single" else robots, seed, stage=STAGES[kind])
+    assert simulation.on_floor.any()
+    hold(simulation, STOP, 0.6)
+    assert not simulation.lost.any()
+    assert simulation.travel_m.max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--kind", "dynamic"], "give --model"),
+        (["--kind", "dynamic", "--model", "missing.tflite"], "missing.tflite"),
+        (["--kind", "static", "--model", "any.tflite"], "leave out --model"),
+        (["--kind", "static", "--robots", 1], "--robots 2 or more"),
+        (["--kind", "single", "--task", "nowhere"], "no arena 'nowhere'"),
+    ],
+)
+def test_a_mistake_is_refused_and_leaves_nothing(boxpush, tmp_path, arguments, words):
+    assert words in boxpush.refusal("collect", "--samples", 5, *arguments)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_earlier_bag_is_not_overwritten(boxpush, tmp_path):
+    collect("single", 5, tmp_path / "bag")
+    assert "not empty" in boxpush.refusal("collect", "--kind=single", "--samples=5", "--out=bag")
