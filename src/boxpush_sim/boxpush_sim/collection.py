@@ -21,7 +21,7 @@ from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.staging import STAGES
 
 # Many short episodes show more lights, layouts and mishaps than a few long ones.
-EPISODE_SAMPLES = {"single": 60, "static": 40, "dynamic": 150, "recovery": 6}
+EPISODE_SAMPLES = {"single": 48, "static": 24, "dynamic": 150, "recovery": 5}
 _JPEG_QUALITY = 95
 _PAUSE_S = 1.0
 _REACTION_S = 0.01
@@ -49,10 +49,12 @@ def _disturbances(rng: np.random.Generator) -> Iterator[Command | None]:
     """Now and then, a command that replaces the operator's for a moment.
 
     Without them no demonstration would show how to get back on course, or out of a collision.
+    Halts keep a policy from just carrying on with the motion that it sees in its last frames.
     """
     while True:
-        yield from [None] * rng.integers(2, 14)
-        yield from [Command(rng.uniform(0.05, 0.22), rng.uniform(-1.2, 1.2))] * rng.integers(1, 4)
+        yield from [None] * rng.integers(0, 12)
+        astray = Command(rng.uniform(0.05, 0.22), rng.uniform(-1.8, 1.4))
+        yield from [STOP if rng.random() < 0.25 else astray] * rng.integers(1, 5)
 
 
 def _demonstrate(

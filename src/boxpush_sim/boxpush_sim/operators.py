@@ -21,11 +21,12 @@ _HELD_M = (0.15, 0.055)  # A box nearer than this, ahead and aside, is between t
 _CLAIMED_M = 0.35  # A box this near to another robot is left to it.
 
 # Each pair is (no reaction, full reaction).
-_ROBOT_AHEAD_M = (0.55, 0.32)
-_ROBOT_ASIDE_M = (0.22, 0.12)
-_BRAKE_AHEAD_M = (0.36, 0.21)
-_BRAKE_ASIDE_M = (0.16, 0.1)
-_HOLE_AHEAD_M = (0.22, 0.05)
+_ROBOT_AHEAD_M = (0.6, 0.35)
+_ROBOT_ASIDE_M = (0.24, 0.13)
+_BRAKE_M = (0.36, 0.24)
+_BRAKE_ASIDE_M = (0.19, 0.13)
+_HOLE_ASIDE_M = (0.19, 0.11)
+_HOLE_AHEAD_M = (0.1, 0.02)
 _WALL_AHEAD_M = (0.4, 0.15)
 _HOLE_BEHIND_M = (0.25, 0.1)
 _TOWER_PASSED = (-0.35, -0.65)  # Its bearing, in radians.
@@ -69,8 +70,10 @@ def _fetch(arena: Arena, view: View) -> Command:
     command = _round_robots(command, view.robots_m, reach_m)
     if box_m is not None and 0 < box_m[0] < 0.35 and abs(box_m[1]) < 0.08:
         return _slow_at_edge(command, _to_holes(arena, view.pose, _STRAIGHT, 0.0)[0])
-    to_hole_m = _to_holes(arena, view.pose, _STRAIGHT, 0.08)[0]
-    return _blend(command, _BACK_AWAY, _ramp(to_hole_m, _HOLE_AHEAD_M))
+    # It leaves the hole squarely: along the edge, one nudge would tip it in.
+    gap_m = _gaps_to_holes(arena, view.pose, 0.16 * _STRAIGHT)[0]
+    command = _blend(command, Command(0.0, -_LIMITS.angular), _ramp(gap_m, _HOLE_ASIDE_M))
+    return _blend(command, _BACK_AWAY, _ramp(gap_m, _HOLE_AHEAD_M))
 
 
 def _search(arena: Arena, view: View) -> Command:
@@ -87,8 +90,10 @@ def _choose_box(arena: Arena, view: View) -> Floats | None:
     claimed = to_others_m.min(axis=1, initial=math.inf) < np.minimum(_CLAIMED_M, distances_m + 0.03)
     # Turning to one of these would only sweep it along with the outside of a finger.
     alongside = (distances_m < 0.19) & (bearings > 0.55)
-    to_hole_m = _to_holes(arena, view.pose, view.boxes_m / distances_m[:, None], 0.12)
-    wanted = ~claimed & ~alongside & (to_hole_m > distances_m - 0.16)
+    rays = view.boxes_m / distances_m[:, None]
+    before_hole = _to_holes(arena, view.pose, rays, 0.16) > distances_m - 0.2
+    leads_away = (_gaps_to_holes(arena, view.pose, 0.16 * rays) > 0.15) | (distances_m < 0.35)
+    wanted = ~claimed & ~alongside & before_hole & leads_away
     if not wanted.any():
         return None
     # Favouring what lies ahead keeps it from changing its mind.
@@ -115,8 +120,8 @@ def _round_robots(command: Command, robots_m: Floats, reach_m: float) -> Command
                 to_left = max(to_left, in_the_way * swerve)
             else:
                 to_right = max(to_right, in_the_way * swerve)
-            close = _ramp(ahead_m, _BRAKE_AHEAD_M) * _ramp(abs(left_m), _BRAKE_ASIDE_M)
-            brake = max(brake, in_the_way * close)
+            near = _ramp(math.hypot(ahead_m, left_m), _BRAKE_M)
+            brake = max(brake, in_the_way * near * _ramp(abs(left_m), _BRAKE_ASIDE_M))
     angular = command.angular + to_left * (_LIMITS.angular - command.angular)
     angular += to_right * (-_LIMITS.angular - angular)
     return Command(command.linear + brake * (_BACK_AWAY.linear - command.linear), angular)
@@ -145,6 +150,15 @@ def _in_arena_frame(pose: Floats, rays: Floats) -> Floats:
 def _to_wall(arena: Arena, pose: Floats) -> float:
     ray = _in_arena_frame(pose, _STRAIGHT)
     return float(((np.sign(ray) * arena.size_m / 2 - pose[:2]) / ray).min())
+
+
+def _gaps_to_holes(arena: Arena, pose: Floats, points_m: Floats) -> Floats:
+    points_m = pose[:2] + _in_arena_frame(pose, points_m)
+    gaps_m = [
+        (np.abs(points_m - goal.centre_m) - np.divide(goal.hole.size_m, 2)).max(axis=1)
+        for goal in arena.goals
+    ]
+    return np.asarray(np.min(gaps_m, axis=0))
 
 
 def _to_holes(arena: Arena, pose: Floats, rays: Floats, clearance_m: float) -> Floats:

@@ -12,6 +12,7 @@ CENTRE, YAW, HALF_SIZE, COLOUR = slice(0, 3), 3, slice(4, 7), slice(7, 10)
 WALL_THICKNESS_M = 0.04
 HIDDEN_M = -1000.0  # A depth at which nothing can be seen.
 
+_SHADE_IN_HOLE = 0.55
 _Rectangle = tuple[Floats, Floats]  # The lowest corner and the highest.
 
 
@@ -52,7 +53,7 @@ def _room(arena: Arena, floor_colour: Floats) -> list[Floats]:
         floor = [rest for piece in floor for rest in _without(piece, carpet)]
         rows += _raised(_without(carpet, hole), (0, 0), goal.colour)
         # The hole is shaded by its own sides.
-        rows += _raised(_rim(hole, 0.01), (bottom_m, -0.002), 0.55 * floor_colour)
+        rows += _raised(_rim(hole, 0.01), (bottom_m, -0.002), _SHADE_IN_HOLE * floor_colour)
         rows += _raised([hole], (bottom_m, bottom_m), 0.35 * floor_colour)
     return rows + _raised(floor, (0, 0), floor_colour)
 
@@ -101,6 +102,7 @@ class Scene:
         self.cuboids[:, COLOUR] *= paint.tint
         self._bodies = self.owners[:moving]
         self._offsets_m = self.cuboids[:moving, CENTRE].copy()
+        self._colours = self.cuboids[:moving, COLOUR].copy()
 
     def move(self, poses: Floats, heights_m: Floats) -> None:
         """Puts each robot and box at its pose, and at its height above the floor."""
@@ -113,3 +115,5 @@ class Scene:
             up + heights_m[self._bodies],
             yaw,
         )
+        shades = np.where(heights_m[self._bodies] < 0, _SHADE_IN_HOLE, 1.0)
+        self.cuboids[: len(x), COLOUR] = self._colours * shades[:, None]

@@ -67,6 +67,7 @@ class Simulation:
         self._on_their_way: deque[tuple[int, Floats]] = deque()
         for body in np.flatnonzero(self._in_play):
             self._physics.place(body, self._poses[body])
+        self._drop()
         self.scene.move(self._poses, self._heights_m)
 
     @property

@@ -13,6 +13,11 @@ def _towards(angle: float) -> Floats:
     return np.array([math.cos(angle), math.sin(angle)])
 
 
+def _to_edge(goal: Goal, angle: float) -> float:
+    """From the middle of its hole."""
+    return float(1 / np.abs(_towards(angle) / np.divide(goal.hole.size_m, 2)).max())
+
+
 def _any_goal(layout: Layout) -> Goal:
     return layout.arena.goals[layout.rng.integers(len(layout.arena.goals))]
 
@@ -28,9 +33,8 @@ def _place(layout: Layout, robot: int, point_m: Floats, yaw: float) -> None:
 def _place_at_goal(layout: Layout, robot: int, gap_m: float, spread: float) -> None:
     """`gap_m` from a hole's edge, facing its tower give or take `spread` radians."""
     goal, angle = _any_goal(layout), layout.rng.uniform(-math.pi, math.pi)
-    edge_m = 1 / np.abs(_towards(angle) / np.divide(goal.hole.size_m, 2)).max()
     yaw = angle + math.pi + layout.rng.normal(0, spread)
-    _place(layout, robot, goal.centre_m + (edge_m + gap_m) * _towards(angle), yaw)
+    _place(layout, robot, goal.centre_m + (_to_edge(goal, angle) + gap_m) * _towards(angle), yaw)
 
 
 def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
@@ -50,6 +54,15 @@ def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
                 layout.poses[spare.pop()] = *point_m, pose[2]
             layout.poses[robot] = pose
     layout.scatter(spare[:loose])
+    if layout.rng.random() < 0.6:
+        _leave_in_holes(layout, spare[loose:][: layout.rng.integers(len(spare))])
+
+
+def _leave_in_holes(layout: Layout, boxes: list[int]) -> None:
+    """As late in a trial. A policy that had never seen a full hole would drive at its boxes."""
+    for box in boxes:
+        goal, angle = _any_goal(layout), layout.rng.uniform(-math.pi, math.pi)
+        layout.poses[box] = *(goal.centre_m + 0.99 * _to_edge(goal, angle) * _towards(angle)), angle
 
 
 def _some_boxes(layout: Layout) -> int:
@@ -61,16 +74,6 @@ def single(layout: Layout) -> None:
     _hand_out_boxes(layout, [0.5], _some_boxes(layout))
 
 
-def static(layout: Layout) -> None:
-    """Parks the others as a working fleet stands: many near a goal, and many with a box."""
-    for robot in range(layout.robots):
-        if layout.rng.random() < 0.65:
-            spread = layout.rng.choice([0.2, 3.0])
-            _place_at_goal(layout, robot, layout.rng.uniform(0.1, 0.9), spread)
-    chances = [0.5] + [layout.rng.uniform(0.2, 0.7)] * (layout.robots - 1)
-    _hand_out_boxes(layout, chances, _some_boxes(layout))
-
-
 def _place_at_wall(layout: Layout) -> None:
     """Up against a wall or in a corner, often with a box that has been pushed there."""
     rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
@@ -80,13 +83,13 @@ def _place_at_wall(layout: Layout) -> None:
     _place(layout, 0, np.clip(point_m, -reach_m, reach_m), outwards + rng.uniform(-1.3, 1.3))
 
 
-def _hem_in(layout: Layout) -> None:
+def _hem_in(layout: Layout, farthest_m: float = 0.3) -> None:
     """Parks up to three robots close in front of the operator's."""
     layout.scatter([0])
     rng, pose = layout.rng, layout.poses[0]
     for robot in range(1, min(layout.robots, 1 + rng.choice([1, 1, 2, 3]))):
-        angle = pose[2] + rng.normal(0, 0.5)
-        point_m = pose[:2] + rng.uniform(0.22, 0.36) * _towards(angle)
+        angle = pose[2] + rng.normal(0, 0.55)
+        point_m = pose[:2] + rng.uniform(0.22, farthest_m) * _towards(angle)
         _place(layout, robot, point_m, angle + math.pi + rng.normal(0, 1.5))
 
 
@@ -100,14 +103,28 @@ def _lock_head_on(layout: Layout) -> None:
         _place(layout, 1, point_m, angle + math.pi + rng.normal(0, 0.2))
 
 
+def static(layout: Layout) -> None:
+    """Parks the others as a working fleet stands: near a goal, with boxes, and in the way."""
+    rng = layout.rng
+    if rng.random() < 0.7:
+        _place_at_goal(layout, 0, rng.uniform(0.1, 0.9), spread=rng.choice([0.3, 3.0]))
+    if rng.random() < 0.6:
+        _hem_in(layout, farthest_m=0.6)
+    for robot in range(1, layout.robots):
+        if np.isnan(layout.poses[robot, 0]) and rng.random() < 0.6:
+            _place_at_goal(layout, robot, rng.uniform(0.1, 0.9), spread=rng.choice([0.2, 3.0]))
+    chances = [0.55] + [rng.uniform(0.2, 0.7)] * (layout.robots - 1)
+    _hand_out_boxes(layout, chances, _some_boxes(layout))
+
+
 def recovery(layout: Layout) -> None:
     """Starts in one of the places where a policy gets stuck or lost."""
     rng = layout.rng
-    trouble = rng.choice(["wall", "hole", "crowd", "head-on"], p=[0.15, 0.25, 0.3, 0.3])
+    trouble = rng.choice(["wall", "hole", "crowd", "head-on"], p=[0.12, 0.28, 0.3, 0.3])
     if trouble == "wall":
         _place_at_wall(layout)
     elif trouble == "hole":
-        _place_at_goal(layout, 0, rng.uniform(0.04, 0.2), spread=1.2)
+        _place_at_goal(layout, 0, rng.uniform(0.04, 0.2), spread=1.6)
     else:
         if rng.random() < 0.6:
             _place_at_goal(layout, 0, rng.uniform(0.06, 0.6), spread=2.0)

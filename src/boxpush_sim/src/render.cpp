@@ -14,7 +14,7 @@ constexpr int kSamples = 5;
 constexpr float kSampleX[kSamples] = {0.1f, 0.5f, 0.9f, 0.3f, 0.7f};
 
 // A sample holds inverse depth above its face's number, so that one max() is the depth test.
-constexpr std::int32_t kFaceMask = (1 << 12) - 1;
+constexpr std::int32_t kFaceMask = (1 << 13) - 1;
 constexpr float kNearestDepth = 2.0e9f;
 
 struct Vec {

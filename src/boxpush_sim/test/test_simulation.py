@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boxpush_core.arena import MAX_BOXES
 from boxpush_core.command import STOP, Command
 from boxpush_core.errors import UserError
 from boxpush_sim import MAX_ROBOTS
@@ -106,6 +107,12 @@ def test_no_command_sends_anything_through_a_wall(seed, robots, linear, angular)
     hold(simulation, Command(linear, angular), 4)
     assert np.abs(simulation.robot_poses[:, :2]).max() < 1.7
     assert np.abs(simulation.box_poses[:, :2]).max() < 1.73
+
+
+def test_the_fullest_arena_can_be_drawn():
+    boxes = (ARENA.boxes[0].model_copy(update={"count": MAX_BOXES}),)
+    arena = ARENA.model_copy(update={"size_m": (8.0, 8.0), "boxes": boxes})
+    assert Simulation(arena, MAX_ROBOTS, 0).top_view(1080).shape == (1080, 1080, 3)
 
 
 def test_a_fleet_that_does_not_fit_is_refused():

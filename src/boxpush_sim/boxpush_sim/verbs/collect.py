@@ -7,7 +7,7 @@ from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
-from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
+from boxpush_sim.arguments import add_arena_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,13 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the operator sees: the whole arena, or the robot's camera (default)",
     )
     add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
-    add("--task", default="collection", help="a shipped arena or a YAML file (default collection)")
-    add(
-        "--finger-m",
-        type=between(0.0, MAX_FINGER_M),
-        default=FINGER_M,
-        help=f"length of the pusher's fingers (default {FINGER_M})",
-    )
+    add_arena_arguments(parser)
     add("--out", type=Path, help="the bag's folder, new or empty (default runs/collect-N)")
 
 
