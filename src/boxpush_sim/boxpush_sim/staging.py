@@ -67,7 +67,7 @@ def _leave_in_holes(layout: Layout, boxes: list[int]) -> None:
 
 def _some_boxes(layout: Layout) -> int:
     """From the full arena down to the last few, which are the hardest to find."""
-    return math.ceil(layout.arena.box_count * layout.rng.uniform(0.1, 1) ** 1.5)
+    return math.ceil(layout.arena.box_count * math.pow(layout.rng.uniform(0.1, 1), 1.5))
 
 
 def single(layout: Layout) -> None:
