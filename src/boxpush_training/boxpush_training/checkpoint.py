@@ -49,7 +49,7 @@ class RunState(Settings):
 def write(folder: Path, state: RunState, variables: Mapping[str, Any]) -> None:
     arrays = {name: np.array(variable.numpy()) for name, variable in variables.items()}
     with atomic(folder / FILE_NAME) as partial:
-        partial.write_bytes(save(arrays, {"boxpush": state.model_dump_json()}))
+        partial.write_bytes(save(arrays, {"boxpush": json.dumps(state.model_dump())}))
 
 
 def read_state(folder: Path) -> RunState:

@@ -22,7 +22,7 @@ from boxpush_training.export import export
 from boxpush_training.loop import fit
 from boxpush_training.losses import Loss
 from boxpush_training.network import Network
-from boxpush_training.recipe import DEFAULT_RECIPE, Recipe, load_recipe
+from boxpush_training.recipe import DEFAULT_RECIPE, LossSettings, Recipe, load_recipe
 from boxpush_training.report.page import write_report
 from boxpush_training.split import held_out
 from boxpush_training.trainer import Trainer
@@ -62,7 +62,7 @@ def train(
     recipe: str | Recipe | None = None,
     epochs: int | None = None,
     seed: int = 0,
-    world_loss: bool = True,
+    world_loss: bool | None = None,
     start_from: Path | None = None,
     imagenet_weights: Path | None = None,
     tolerance: float = DEFAULT_TOLERANCE,
@@ -76,8 +76,9 @@ def train(
     recipe = _choose_recipe(recipe, earlier)
     if epochs is not None:
         recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
-    if not world_loss:
-        recipe = recipe.changed({"loss": {"world": 0}})
+    if world_loss is not None:
+        weight = (recipe.loss.world or LossSettings().world) if world_loss else 0
+        recipe = recipe.changed({"loss": {"world": weight}})
     if out:
         new_folder(out, "train")  # refused now, and not after the bags are read
     reading = Reading(
@@ -137,6 +138,8 @@ def resume(
         if bags:
             moved = {"bags": tuple(map(str, bags)), "directory": str(Path.cwd())}
             state = state.model_copy(update={"reading": state.reading.model_copy(update=moved)})
+        if not Path(state.reading.directory).is_dir():
+            raise UserError(f"{state.reading.directory} is gone: name the run's bags with --bags.")
         dataset = _read(state.reading, state.recipe)
         if provenance.samples_sha256(dataset) != state.samples_sha256:
             raise UserError(
