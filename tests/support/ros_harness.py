@@ -18,6 +18,8 @@ from rclpy.lifecycle import LifecycleNode
 from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool, Trigger
 
+from boxpush_policy.nodes.serving import steady_timer
+
 PATIENCE_S = 60
 
 
@@ -109,11 +111,12 @@ class Robot(LifecycleNode):
         stamped=True,
         camera_hz=10,
         camera=(Image, "camera/image_raw", 1),
+        frame=None,
         power_switch=True,
     ):
         super().__init__("base", namespace=namespace, context=ros.context)
-        self.frame, self.restamp, self.operator = image_message((0, 0, 0)), True, None
-        self.frames_sent = 0
+        self.frame, self.restamp, self.operator = frame or image_message((0, 0, 0)), True, None
+        self.frames_sent = self.activations = 0
         self.powered, self.command = True, (0.0, 0.0)
         self.commands, self.states, self.statuses = [], [], []
         self.wheel_log = [(time.monotonic(), False)]  # Whether they turn, at each change.
@@ -127,8 +130,8 @@ class Robot(LifecycleNode):
             self.create_service(SetBool, "motor_power", self._on_power)
         self.camera = self.create_publisher(*camera)
         self._teleop = self.create_publisher(Operator, "operator", 1)
-        self.create_timer(1 / camera_hz, self._send_frame)
-        self.create_timer(0.05, self._send_operator)
+        steady_timer(self, 1 / camera_hz, self._send_frame)
+        steady_timer(self, 0.05, self._send_operator)
         self._callers = {}
         ros.spin(self)
 
@@ -138,6 +141,7 @@ class Robot(LifecycleNode):
 
     def on_activate(self, state):
         self.powered = False
+        self.activations += 1
         return super().on_activate(state)
 
     def _log_wheels(self):
@@ -197,3 +201,29 @@ class Robot(LifecycleNode):
             timeout_s=10,
         )
         return self.wheel_log[-1][0] - fault_s
+
+
+class Onboard:
+    """The three processes of onboard.launch.py, for a `Robot` in the namespace /mouse."""
+
+    def __init__(self, ros, model, **gate_parameters):
+        remap = ["cmd_vel:=policy/cmd_vel"]
+        self.policy = ros.start(node_command("policy_node", "/mouse", remap, model=model))
+        self.gate = ros.start(node_command("gate_node", "/mouse", **gate_parameters))
+        self.watchdog = ros.start(node_command("watchdog_node", "/mouse"))
+
+
+def assert_stops_in_time(robot, fault, repair):
+    """The wheels stop within 0.6 s of `fault()`.
+
+    A busy test machine can hold up any process, so a late stop is tried again after `repair()`.
+    Wheels that do not stop at all fail at once.
+    """
+    delays_s = []
+    for _ in range(3):
+        delays_s.append(robot.seconds_to_stop(fault))
+        if delays_s[-1] <= 0.6:
+            print(f"stopped after {delays_s[-1]:.3f} s")
+            return
+        repair()
+    raise AssertionError(f"the wheels stopped after {delays_s} s")

@@ -23,6 +23,12 @@ def load_for_driving(path: Path | str) -> Policy:
     return policy
 
 
+def refuse_repeat(frame: Frame, previous_stamp_ns: int) -> None:
+    # Zero is no stamp at all. Other stamps are only compared, as they may be on any clock.
+    if frame.stamp_ns and frame.stamp_ns == previous_stamp_ns:
+        raise BadFrame("the camera repeats one frame (its stamp stays the same): restart it.")
+
+
 class Pilot:
     """Steps a policy on the frames that a bag of the same camera would give to training."""
 
@@ -35,9 +41,7 @@ class Pilot:
 
     def offer(self, frame: Frame, time_s: float) -> Command | None:
         """The command, or None for a frame between two steps. Raises BadFrame."""
-        # Zero is no stamp at all. Other stamps are only compared, as they may be on any clock.
-        if frame.stamp_ns and frame.stamp_ns == self._stamp_ns:
-            raise BadFrame("the camera repeats one frame (its stamp stays the same): restart it.")
+        refuse_repeat(frame, self._stamp_ns)
         self._stamp_ns = frame.stamp_ns
         choice = self._selector.offer(time_s)
         if choice is Choice.SKIP:

@@ -56,8 +56,10 @@ class Policy:
         `image` has the fields of a ROS Image or CompressedImage. A BadFrame changes nothing.
         """
         views, limits = self._views, self.info.limits
+        # Not straight into the view: a BadFrame's traceback would keep hold of it.
+        pixels = frames.to_input(image, self.info.width, self.info.height)
         with self._interpreter_lock:
-            frames.to_input(image, self.info.width, self.info.height, views["image"]()[0])
+            views["image"]()[0] = pixels
             if self._history is None:
                 self._history = self._first_history()
             views["history"]()[0] = self._history

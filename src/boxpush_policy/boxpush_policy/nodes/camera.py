@@ -13,7 +13,7 @@ from boxpush_policy.frames import BadFrame
 from boxpush_policy.nodes.serving import is_fresh
 from boxpush_policy.timing import Freshness
 
-_TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}
+TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}
 
 
 class _Source(NamedTuple):
@@ -55,10 +55,10 @@ class Camera:
         # Raw first: listening to both would have the driver compress every frame for nothing.
         for topic in (self._wanted, f"{self._wanted}/compressed"):
             publishers = self._node.get_publishers_info_by_topic(topic)
-            if cameras := [found for found in publishers if found.topic_type in _TYPES]:
+            if cameras := [found for found in publishers if found.topic_type in TYPES]:
                 policies = {camera.qos_profile.reliability for camera in cameras}
                 reliable = policies == {ReliabilityPolicy.RELIABLE}
-                return _Source(topic, _TYPES[cameras[0].topic_type], reliable)
+                return _Source(topic, TYPES[cameras[0].topic_type], reliable)
         return None
 
     def _subscribe(self, source: _Source) -> None:

@@ -11,7 +11,7 @@ from boxpush_core.command import STOP, Command
 from boxpush_policy.nodes.serving import declare
 
 TOPIC = "cmd_vel"
-# Our own nodes, which listen to cmd_vel but turn no wheels.
+# These listen to cmd_vel but turn no wheels. Nor do hidden nodes, such as `ros2 topic echo`.
 _NOT_BASES = ("gate", "watchdog", "rosbag2_recorder")
 
 
@@ -26,7 +26,7 @@ def base_problem(node: Any, stamped: bool) -> str:
     kinds = {
         listener.topic_type.rpartition("/")[2]
         for listener in node.get_subscriptions_info_by_topic(topic)
-        if listener.node_name not in _NOT_BASES
+        if listener.node_name not in _NOT_BASES and not listener.node_name.startswith("_")
     }
     ours, other = ("TwistStamped", "Twist") if stamped else ("Twist", "TwistStamped")
     if ours in kinds:

@@ -3,6 +3,7 @@
 from rclpy.node import Node
 
 from boxpush_core.errors import UserError
+from boxpush_core.names import check_namespace
 from boxpush_policy.nodes.policy_node import PolicyNode
 from boxpush_policy.nodes.serving import serve
 from boxpush_policy.pilot import load_for_driving
@@ -23,7 +24,7 @@ def _make_nodes() -> list[PolicyNode]:
             parameter_overrides=list(parameters.values()),
             use_global_arguments=False,
         )
-        for namespace in dict.fromkeys(namespaces)
+        for namespace in dict.fromkeys(map(check_namespace, namespaces))
     ]
 
 

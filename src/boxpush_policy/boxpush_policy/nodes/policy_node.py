@@ -11,6 +11,7 @@ from rclpy.time import Time
 
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
+from boxpush_core.names import check_topic
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
@@ -32,6 +33,7 @@ class PolicyNode(LifecycleNode):
         super().__init__("policy", **options)
         model = declare(self, "model", "", "a policy.tflite; set it to swap", read_only=False)
         self._camera_topic = declare(self, "camera_topic", "camera/image_raw", "the camera")
+        check_topic(self._camera_topic)
         activate = declare(self, "activate", True, "configure and activate without being told")
         self._simulated = self.get_parameter("use_sim_time").value
         # Not lifecycle publishers: those would drop the zero that must follow a deactivation.
@@ -47,7 +49,6 @@ class PolicyNode(LifecycleNode):
         if activate:
             # Here, because rclpy swallows what a transition raises.
             self._policy = policy or load_for_driving(model)
-            self.resolve_topic_name(self._camera_topic)
             self.trigger_configure()
             self.trigger_activate()
 
@@ -87,7 +88,7 @@ class PolicyNode(LifecycleNode):
         try:
             for parameter in parameters:
                 if parameter.name == "model":
-                    self._candidate = load_for_driving(parameter.value)
+                    self._candidate = load_for_driving(str(parameter.value))
         except UserError as error:
             return SetParametersResult(successful=False, reason=str(error))
         return SetParametersResult(successful=True)

@@ -10,11 +10,6 @@ from typing import Any
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
-from rclpy.exceptions import (
-    InvalidNamespaceException,
-    InvalidParameterTypeException,
-    InvalidTopicNameException,
-)
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
@@ -27,12 +22,15 @@ _LAST_WORD_S = 1.0
 
 
 def declare(node: Any, name: str, default: Any, description: str, read_only: bool = True) -> Any:
-    descriptor = ParameterDescriptor(description=description, read_only=read_only)
-    try:
-        return node.declare_parameter(name, default, descriptor).value
-    except InvalidParameterTypeException:
-        kind = type(default).__name__
-        raise UserError(f"the parameter '{name}' must be a {kind}, such as {default!r}.") from None
+    """A parameter of the default's type. Unlike ROS, it takes 1 for 1.0."""
+    kind = type(default)
+    descriptor = ParameterDescriptor(
+        description=description, read_only=read_only, dynamic_typing=True
+    )
+    value = node.declare_parameter(name, default, descriptor).value
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        raise UserError(f"the parameter '{name}' must be a {kind.__name__}, not {value!r}.")
+    return kind(value)
 
 
 def steady_timer(node: Any, period_s: float, callback: Callable[[], None]) -> Any:
@@ -50,8 +48,8 @@ def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         nodes = make_nodes()
-    except (UserError, OSError, InvalidNamespaceException, InvalidTopicNameException) as error:
-        print(f"{name}: {str(error).splitlines()[0].rstrip(':')}", file=sys.stderr)
+    except (UserError, OSError) as error:
+        print(f"{name}: {error}", file=sys.stderr)
         rclpy.shutdown()
         return 2
     try:

@@ -1,0 +1,47 @@
+"""A kind of robot as a YAML file: its drivers, its devices and its limits."""
+
+from pathlib import Path
+
+import pydantic
+
+from boxpush_core.command import Limits
+from boxpush_core.settings import Settings, load_settings, shipped_or_file
+
+_SHIPPED = Path(__file__).parent / "robots"
+
+Value = bool | int | float | str
+
+
+class Driver(Settings):
+    package: str
+    executable: str
+    name: str | None = None
+    arguments: tuple[str, ...] = ()
+    remappings: dict[str, str] = pydantic.Field(default_factory=dict)
+    parameter_files: tuple[str, ...] = ()  # Absolute, or PACKAGE/PATH within its share folder.
+    parameters: dict[str, Value | list[Value]] = pydantic.Field(default_factory=dict)
+
+
+class Base(Driver):
+    lifecycle: bool = False  # It must be configured and activated.
+    power_switch: str | None = None  # A device that gets "0" if the driver dies.
+
+    @pydantic.model_validator(mode="after")
+    def _can_be_addressed(self) -> "Base":
+        if self.lifecycle and not self.name:
+            raise ValueError("a lifecycle driver needs a 'name'")
+        return self
+
+
+class Robot(Settings):
+    stamped: bool = True
+    camera_topic: str = "camera/image_raw"
+    max_linear: float = pydantic.Field(Limits().linear, gt=0)
+    max_angular: float = pydantic.Field(Limits().angular, gt=0)
+    devices: dict[str, str] = pydantic.Field(default_factory=dict)  # With the fix if it is absent.
+    camera: Driver | None = None
+    base: Base | None = None
+
+
+def load_robot(name: str) -> Robot:
+    return load_settings(Robot, shipped_or_file(name, _SHIPPED, "robot"))

@@ -1,0 +1,1 @@
+# Starts no drivers: for a robot whose camera and base are already running.

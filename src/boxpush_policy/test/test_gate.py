@@ -1,0 +1,87 @@
+import math
+
+from boxpush_msgs.msg import GateState
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boxpush_core.command import STOP, Command, Limits
+from boxpush_policy.gate import HOLD, Driver, Gate
+
+POLICY, PERSON = Command(0.1, 0.0), Command(0.0, 1.0)
+
+
+def command_at(gate, now_s):
+    gate.heard_policy(POLICY, now_s)
+    return gate.decide(now_s).command
+
+
+def taken_over():
+    gate = Gate(Limits(), started=True)
+    gate.heard_operator(1, True, PERSON, 0)
+    return gate
+
+
+def test_only_an_operator_drives_until_it_is_started():
+    gate = Gate(Limits())
+    assert command_at(gate, 0) == STOP
+    gate.heard_operator(1, True, PERSON, 0)
+    assert command_at(gate, 0) == PERSON
+
+
+def test_only_a_release_ends_a_take_over():
+    gate = taken_over()
+    assert [command_at(gate, now_s) for now_s in (0.1, 0.4, 99)] == [PERSON, STOP, STOP]
+    gate.heard_operator(1, True, HOLD, 99)
+    assert command_at(gate, 99) == STOP
+    gate.heard_operator(1, False, STOP, 99)
+    assert command_at(gate, 99) == POLICY
+
+
+def test_a_second_teleop_neither_steers_nor_releases_a_held_robot():
+    gate = taken_over()
+    gate.heard_operator(2, True, Command(0.2, 0), 0.1)
+    assert command_at(gate, 0.1) == PERSON
+    gate.heard_operator(2, False, STOP, 9)
+    assert command_at(gate, 9) == STOP
+    gate.heard_operator(2, True, STOP, 9)
+    gate.heard_operator(2, False, STOP, 9)
+    assert command_at(gate, 9) == POLICY
+
+
+def test_start_ends_a_take_over_only_if_its_teleop_is_gone():
+    gate = taken_over()
+    gate.start(0.1)
+    assert command_at(gate, 0.1) == PERSON
+    gate.start(9)
+    assert command_at(gate, 9) == POLICY
+
+
+def test_the_emergency_stop_beats_everyone_and_leaves_it_stopped():
+    gate = taken_over()
+    gate.emergency_stop()
+    gate.start(0)
+    assert command_at(gate, 0) == STOP
+    gate.emergency_stopped = False
+    gate.heard_operator(1, False, STOP, 0)
+    assert command_at(gate, 0) == STOP
+
+
+commands = st.builds(Command, st.floats(), st.floats())
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 2), st.booleans(), commands)))
+def test_whatever_it_hears_it_keeps_to_the_limits_and_ends_stopped(events):
+    gate, now_s = Gate(Limits(), started=True), 0.0
+    for pause_s, session, driving, command in events:
+        now_s += pause_s
+        if session:
+            gate.heard_operator(session, driving, command, now_s)
+        else:
+            gate.heard_policy(command, now_s)
+        linear, angular = gate.decide(now_s).command
+        assert math.fabs(linear) <= 0.25 and math.fabs(angular) <= 2
+    assert gate.decide(now_s + 0.46).command == STOP
+
+
+def test_drivers_are_numbered_as_in_the_message():
+    assert [getattr(GateState, driver.name) for driver in Driver] == list(Driver)
