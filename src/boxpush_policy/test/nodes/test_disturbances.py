@@ -1,6 +1,7 @@
 """A started robot drives on. Each scenario runs this file as a program, in its own surroundings."""
 
 import os
+import select
 import subprocess
 import sys
 import time
@@ -53,6 +54,9 @@ def lose_the_network(model):
 
 
 def step_the_clock(model):
+    # libfaketime 0.9.10 breaks the system call behind time.sleep.
+    time.sleep = lambda seconds: select.select([], [], [], seconds)
+
     def step(robot):
         for offset in ("-3600", "+86400", "-2"):
             Path("next").write_text(offset)
