@@ -65,8 +65,9 @@ def main() -> int:
     parser.add_argument("--robots", type=int, default=40)
     parser.add_argument("--processes", type=int, default=2)
     parser.add_argument("--seconds", type=float, default=30.0)
+    parser.add_argument("--domain", default="101", help="a ROS domain that nothing else uses")
     options = parser.parse_args()
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID="98")
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
     names = [f"robot{number}" for number in range(options.robots)]
     with Ros() as ros:
         fleet = ros.spin(Fleet(ros, names))

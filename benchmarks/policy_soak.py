@@ -25,10 +25,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
     parser.add_argument("--minutes", type=float, default=10.0)
+    parser.add_argument("--domain", default="101", help="a ROS domain that nothing else uses")
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID="97")
+        os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
         os.environ["ROS_HOME"] = home
         with Ros() as ros:
             robot = Robot(ros, camera_hz=30, frame=image_message((200, 120, 40), 640, 480))

@@ -6,9 +6,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from boxpush_core.command import STOP, Command, Limits
+from boxpush_core.marks import OPERATOR_TIMEOUT_S
 from boxpush_policy.timing import TIMEOUT_S
 
-OPERATOR_TIMEOUT_S = 0.3  # Six messages.
 HOLD = Command(math.nan, math.nan)  # A person has the robot, but gives no command.
 
 
