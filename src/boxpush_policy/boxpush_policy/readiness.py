@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.command import CONTROL_RATE_HZ, Command, Limits
+from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_policy import frames
 from boxpush_policy.board import Finding, Level, board_findings
@@ -131,7 +131,8 @@ def _model(robot: Robot, seen: Seen, policy: Policy, path: Path | str) -> Findin
         running = seen.policy.model_sha256[:12]
         return Finding("model", Level.WARN, f"{text} is not the one that runs ({running}).")
     taught = policy.info.limits
-    if Limits(robot.max_linear, robot.max_angular).clamp(Command(*taught)) != taught:
+    # The margin: limits that went through float32 may have grown a little.
+    if max(taught.linear / robot.max_linear, taught.angular / robot.max_angular) > 1.01:
         speeds = f"{taught.linear:.2f} m/s and {taught.angular:.2f} rad/s"
         fix = "it will be slowed, unless the robot's file allows as much"
         return Finding("model", Level.WARN, f"{text} was taught at up to {speeds}: {fix}.")

@@ -33,6 +33,7 @@ class Camera:
     ) -> None:
         """`on_problem` hears of each frame that is late or unreadable, in `on_frame` too."""
         self._node, self._on_frame, self._on_problem = node, on_frame, on_problem
+        self._simulated: bool = node.get_parameter("use_sim_time").value
         self._wanted: str = node.resolve_topic_name(topic)
         likely = CompressedImage if self._wanted.endswith("/compressed") else Image
         self._subscribe(self._find() or _Source(self._wanted, likely, True))
@@ -76,7 +77,8 @@ class Camera:
         )
 
     def _heard(self, message: bytes, message_info: dict[str, Any]) -> None:
-        if not is_fresh(self._freshness, message_info):
+        # A simulated world waits for us, so its frames do not age.
+        if not self._simulated and not is_fresh(self._freshness, message_info):
             self._on_problem("frames arrive late: run the camera on the robot, or lower its size.")
             return
         try:

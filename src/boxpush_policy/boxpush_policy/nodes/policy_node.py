@@ -41,6 +41,7 @@ class PolicyNode(LifecycleNode):
         self._status_publisher = self.create_publisher(PolicyStatus, "policy/status", 10)
         self._status = PolicyStatus(reason=_INACTIVE)
         self._policy = policy
+        self._pilot: Pilot  # Once configured.
         self._camera: Camera | None = None
         self._problem = ""
         self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
