@@ -61,7 +61,8 @@ def _node(namespace: str, parameters: dict[str, Any], files: Any = (), **options
         namespace=namespace,
         parameters=[*files, values],
         # A terminated `ros2 launch` would otherwise leave its nodes running.
-        prefix="setpriv --pdeathsig INT",
+        prefix="setpriv --pdeathsig TERM",
+        exec_name=options["executable"],  # For the log, which would name the prefix.
         output="screen",
         **options,
     )
