@@ -1,0 +1,1 @@
+"""The comparison of runs, real or simulated."""

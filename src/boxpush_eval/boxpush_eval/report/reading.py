@@ -1,0 +1,69 @@
+"""Finds and checks the results that a report compares."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pydantic
+
+from boxpush_core.errors import UserError
+from boxpush_eval.results import FILE_NAME, FORMAT_VERSION, Run
+
+MAX_FILE_BYTES = 200_000_000
+_RUNS = pydantic.TypeAdapter(list[Run])
+
+
+def load(path: Path) -> list[Run]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise UserError(f"{path} is too large for results (over {MAX_FILE_BYTES} bytes).")
+    wanted = f"give a {FILE_NAME} of evaluate, score or trial"
+    try:
+        document = json.loads(path.read_bytes())
+        if document["format_version"] > FORMAT_VERSION:
+            raise UserError(f"{path} was written by a newer boxpush: upgrade this one.")
+        return _RUNS.validate_python(document["runs"])
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, ("runs", *first["loc"])))
+        raise UserError(f"{path}: {where}: {first['msg']}: {wanted}.") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise UserError(f"{path} holds no results: {wanted}.") from None
+
+
+def read_runs(arguments: Sequence[str]) -> list[Run]:
+    """Each argument is [CONDITION=]PATH: a results file, or a folder that holds some."""
+    named: list[Run] = []
+    unnamed: list[Run] = []
+    for argument in arguments:
+        condition, _, location = argument.partition("=")
+        if not location or Path(argument).exists():
+            unnamed += _runs_under(Path(argument))
+        else:
+            named += [replace(run, condition=condition) for run in _runs_under(Path(location))]
+    # A run that comes twice, as a copy or a repeated seed, is still one observation.
+    return list(dict.fromkeys(named + _told_apart(unnamed)))
+
+
+def _runs_under(path: Path) -> list[Run]:
+    path = path.expanduser()
+    files = sorted(path.rglob(FILE_NAME)) if path.is_dir() else [path]
+    runs = [run for file in files for run in load(file)]
+    if not runs:
+        raise UserError(f"{path} holds no runs: give the folder of an evaluate, score or trial.")
+    return runs
+
+
+def _told_apart(runs: list[Run]) -> list[Run]:
+    """Keeps one condition from pooling two models, or a simulation with a real arena."""
+    alike: dict[str, set[tuple[str | None, bool]]] = {}
+    for run in runs:
+        alike.setdefault(run.condition, set()).add((run.model_sha256, run.seed is None))
+
+    def condition(run: Run) -> str:
+        models, origins = map(set, zip(*alike[run.condition], strict=True))
+        notes = [(run.model_sha256 or "no model")[:8]] if len(models) > 1 else []
+        notes += ["simulated" if run.seed is not None else "real"] if len(origins) > 1 else []
+        return f"{run.condition} ({', '.join(notes)})" if notes else run.condition
+
+    return [replace(run, condition=condition(run)) for run in runs]

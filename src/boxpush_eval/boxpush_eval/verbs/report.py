@@ -1,0 +1,33 @@
+"""`boxpush report`: a comparison of runs."""
+
+import argparse
+from pathlib import Path
+
+from boxpush_core.cli import Outcome
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "results",
+        nargs="+",
+        metavar="[CONDITION=]PATH",
+        help="folders of evaluate, score or trial, folders of those, or results.json files",
+    )
+    parser.add_argument("--out", type=Path, help="a new or empty folder (default runs/report-N)")
+
+
+def run(options: argparse.Namespace) -> Outcome:
+    from boxpush_core.outputs import new_folder
+    from boxpush_core.tables import printable
+    from boxpush_eval.report.comparison import compare
+    from boxpush_eval.report.files import tables, write_report
+    from boxpush_eval.report.reading import read_runs
+    from boxpush_eval.summary import summary_table
+
+    comparisons = compare(read_runs(options.results))
+    page = write_report(comparisons, new_folder(options.out, "report"))
+    texts = [
+        f"{printable(each.title)}\n{summary_table([r for g in each.groups for r in g.runs])}"
+        for each in comparisons
+    ]
+    return Outcome("\n\n".join([*texts, f"Report: {page}"]), tables(comparisons) | {"page": str(page)})
