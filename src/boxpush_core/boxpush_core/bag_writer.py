@@ -21,19 +21,19 @@ FLUSH_INTERVAL_S = 1.0
 
 
 class BagWriter:
-    """One robot's topics, in the new folder `path`. Each `time_s` is a receive time, from 0 up.
+    """One robot's topics, in the new or empty folder `path`. Each `time_s` is a receive time.
 
     What was written reaches the disk once a second, so a crash or a power cut loses no more.
     """
 
     def __init__(self, path: Path | str, namespace: str = "") -> None:
         self.path = Path(path)
-        if self.path.exists():
+        if self.path.exists() and (self.path.is_file() or any(self.path.iterdir())):
             raise UserError(f"{self.path} already exists: choose another name for the bag.")
-        self.path.mkdir(parents=True)
+        self.path.mkdir(parents=True, exist_ok=True)
         self._prefix = "/".join(["", *filter(None, namespace.split("/")), ""])
         self._store = types.typestore()
-        self._file_name = f"{self.path.name}_0.mcap"
+        self._file_name = f"{self.path.resolve().name}_0.mcap"
         self._file = (self.path / self._file_name).open("xb")
         self._mcap = mcap.writer.Writer(self._file, compression=mcap.writer.CompressionType.NONE)
         self._mcap.start(profile="ros2")

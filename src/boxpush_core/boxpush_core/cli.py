@@ -22,6 +22,7 @@ VERBS = {
     "train": ("boxpush_training", "train a policy on bags and export it"),
     "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
     "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
+    "report": ("boxpush_eval", "compare runs, real or simulated, on one page"),
     "check": ("boxpush_policy", "say whether this robot is ready"),
     "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
     "watch": ("boxpush_rqt", "show a robot's onboard stream and its recording"),

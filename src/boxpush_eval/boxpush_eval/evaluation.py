@@ -17,7 +17,7 @@ from boxpush_sim.conditions import UNSEEN, USUAL
 from boxpush_sim.robot import FINGER_M
 from boxpush_sim.simulation import Simulation
 
-CONDITIONS = {"usual": USUAL} | {name.replace(" ", "-"): each for name, each in UNSEEN.items()}
+CONDITIONS = {"usual": USUAL} | UNSEEN
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,11 @@ class Job:
 
     @property
     def label(self) -> str:
-        return self.driver if self.conditions == "usual" else f"{self.driver}, {self.conditions}"
+        """The driver, and whatever else departs from the usual."""
+        parts = [self.driver]
+        parts += [self.conditions] if self.conditions != "usual" else []
+        parts += [f"fingers-{self.finger_m:g}"] if self.finger_m != FINGER_M else []
+        return ", ".join(parts)
 
     def simulation(self) -> Simulation:
         if self.conditions not in CONDITIONS:

@@ -23,12 +23,19 @@ class Run:
     seconds: float  # until the last box was delivered, or else the time limit
     delivery_times_s: tuple[float, ...]
     robots_lost: int
-    travel_m: float  # the mean over the robots
+    travel_m: float | None  # the mean over the robots; None if a camera saw no robot's marker
     model_sha256: str | None = None
+    stuck_s: float | None = None  # the mean over the robots, as a camera saw it
+    source: str | None = None  # the video, bag or table that was scored
+    corrected: bool = False  # whether a person gave the counts
 
     @property
     def delivered(self) -> int:
         return len(self.delivery_times_s)
+
+    @property
+    def cleared(self) -> bool:
+        return not self.steady and self.delivered >= self.boxes
 
     @property
     def boxes_per_minute(self) -> float:

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -13,7 +14,7 @@ from boxpush_eval.results import Run, grouped
 
 def _spread(values: Sequence[float]) -> str:
     deviation = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
-    return f"{statistics.fmean(values):.1f}{deviation}"
+    return f"{statistics.fmean(values):.1f}{deviation}" if values else "-"
 
 
 def summary_table(runs: Sequence[Run]) -> str:
@@ -27,7 +28,7 @@ def summary_table(runs: Sequence[Run]) -> str:
             _spread([run.delivered for run in group]),
             _spread([run.seconds for run in group]),
             _spread([run.boxes_per_minute for run in group]),
-            _spread([run.travel_m for run in group]),
+            _spread([run.travel_m for run in group if run.travel_m is not None]),
             sum(run.robots_lost for run in group),
         ]
         for (condition, robots), group in grouped(runs).items()
@@ -35,18 +36,27 @@ def summary_table(runs: Sequence[Run]) -> str:
     return table(header, rows)
 
 
+def draw_progress(axes: Any, runs: Sequence[Run], until_s: float, **style: Any) -> None:
+    """The runs' mean count over time, inside their range."""
+    # After a time limit nobody knows the count; after a cleared arena it stays.
+    until_s = min([until_s, *(run.seconds for run in runs if not run.cleared)])
+    times_s = np.linspace(0, until_s, 600)
+    counts = np.array([np.searchsorted(run.delivery_times_s, times_s, "right") for run in runs])
+    (line,) = axes.plot(times_s, counts.mean(axis=0), **style)
+    band = counts.min(axis=0), counts.max(axis=0)
+    axes.fill_between(times_s, *band, color=line.get_color(), alpha=0.15, linewidth=0)
+    axes.set(xlabel="time (s)", ylabel="boxes delivered")
+    axes.margins(x=0)
+    axes.grid(True, alpha=0.3)
+
+
 def plot_progress(runs: Sequence[Run], path: Path) -> None:
-    """Each group's mean count over time, inside the range of its runs."""
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
-    times_s = np.linspace(0, max(run.seconds for run in runs), 600)
     for (condition, robots), group in grouped(runs).items():
-        counts = np.array([np.searchsorted(r.delivery_times_s, times_s, "right") for r in group])
         label = f"{condition}, {robots} robot{'s' * (robots > 1)}"
-        (line,) = axes.plot(times_s, counts.mean(axis=0), label=label)
-        band = counts.min(axis=0), counts.max(axis=0)
-        axes.fill_between(times_s, *band, color=line.get_color(), alpha=0.15, linewidth=0)
-    axes.set(xlabel="time (s)", ylabel="boxes delivered", xlim=(0, times_s[-1]), ylim=(0, None))
-    axes.grid(alpha=0.3)
-    axes.legend()
+        draw_progress(axes, group, max(run.seconds for run in runs), label=label)
+    axes.set_ylim(bottom=0)
+    for text in axes.legend().get_texts():
+        text.set_parse_math(False)
     figure.savefig(path, dpi=120)

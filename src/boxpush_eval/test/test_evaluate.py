@@ -7,9 +7,9 @@ import time
 import imageio_ffmpeg
 import psutil
 import pytest
-from tiny_model import tiny_model
 
 from boxpush_eval.evaluation import Job, run_job
+from tiny_model import tiny_model
 
 
 def test_the_shipped_model_clears_the_arena_and_is_filmed(boxpush, tmp_path):

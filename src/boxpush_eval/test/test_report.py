@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from browser import opened
+import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,12 +13,15 @@ from boxpush_eval import results
 from boxpush_eval.report.comparison import compare
 from boxpush_eval.report.reading import read_runs
 from boxpush_eval.report.statistics import estimate, holm, welch
+from browser import opened
 
 
 def run(delivered, seed, condition="a", **changes):
     """A run of one minute, so that its throughput is `delivered`."""
     times_s = tuple(np.linspace(1, 60, delivered).tolist())
-    made = results.Run(condition, "collection", True, 10, seed, 28, 60.0, times_s, 0, 5.0 + delivered)
+    made = results.Run(
+        condition, "collection", True, 10, seed, 28, 60.0, times_s, 0, 5.0 + delivered
+    )
     return replace(made, **changes)
 
 
@@ -35,13 +38,25 @@ def test_the_interval_is_students():
 
 
 def test_welchs_test_does_not_pool_the_variances():
-    # With one side constant, t = 8 / (2 / sqrt 3) on 2 degrees of freedom, where p has a closed form.
+    # With one side constant, there are 2 degrees of freedom, where p has a closed form.
     t = 8 / (2 / 3**0.5)
 
     difference, p = welch([10, 12, 14], [4, 4, 4, 4, 4])
 
     assert difference.mean == 8
     assert p == pytest.approx(1 - t / (2 + t**2) ** 0.5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_welchs_test_agrees_with_scipys(seed):
+    rng = np.random.default_rng(seed)
+    first, second = rng.normal(30, 5, 3 + seed), rng.normal(27, 1, 4)
+    reference = scipy.stats.ttest_ind(first, second, equal_var=False)
+
+    (mean, margin), p = welch(first, second)
+
+    assert p == pytest.approx(reference.pvalue)
+    assert (mean - margin, mean + margin) == pytest.approx(reference.confidence_interval())
 
 
 @pytest.mark.parametrize("sides", [([1], [2, 3]), ([0, 0], [5, 5])])

@@ -34,7 +34,9 @@ def _colours(comparison: Comparison) -> dict[str, Any]:
     conditions = list(dict.fromkeys(group.condition for group in comparison.groups))
     if len(conditions) <= 10:
         return {condition: f"C{index}" for index, condition in enumerate(conditions)}
-    return dict(zip(conditions, colormaps["turbo"](np.linspace(0, 1, len(conditions))), strict=True))
+    return dict(
+        zip(conditions, colormaps["turbo"](np.linspace(0, 1, len(conditions))), strict=True)
+    )
 
 
 def _new_figure(comparison: Comparison, height_in: float) -> Figure:

@@ -1,6 +1,7 @@
 """Finds and checks the results that a report compares."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,13 +23,17 @@ def load(path: Path) -> list[Run]:
         document = json.loads(path.read_bytes())
         if document["format_version"] > FORMAT_VERSION:
             raise UserError(f"{path} was written by a newer boxpush: upgrade this one.")
-        return _RUNS.validate_python(document["runs"])
+        runs = _RUNS.validate_python(document["runs"])
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, ("runs", *first["loc"])))
         raise UserError(f"{path}: {where}: {first['msg']}: {wanted}.") from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UserError(f"{path} holds no results: {wanted}.") from None
+    for number, run in enumerate(runs):
+        if not 0 < run.seconds < math.inf:
+            raise UserError(f"{path}: runs.{number} lasts {run.seconds} s: correct or remove it.")
+    return runs
 
 
 def read_runs(arguments: Sequence[str]) -> list[Run]:

@@ -24,8 +24,7 @@ def estimate(values: Sequence[float]) -> Estimate:
     """The mean, with Student's interval."""
     if len(values) < 2:
         return Estimate(values[0], None)
-    quantile = stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)
-    return Estimate(float(np.mean(values)), float(quantile * stats.sem(values)))
+    return Estimate(float(np.mean(values)), _margin(stats.sem(values), len(values) - 1))
 
 
 def welch(first: Sequence[float], second: Sequence[float]) -> Difference:
@@ -33,9 +32,17 @@ def welch(first: Sequence[float], second: Sequence[float]) -> Difference:
     difference = float(np.mean(first) - np.mean(second))
     if min(len(first), len(second)) < 2 or np.ptp(first) == np.ptp(second) == 0:
         return Difference(Estimate(difference, None), None)
-    test = stats.ttest_ind(first, second, equal_var=False)
-    low, high = test.confidence_interval(CONFIDENCE)
-    return Difference(Estimate(difference, float(high - low) / 2), float(test.pvalue))
+    variances = [float(np.var(side, ddof=1)) / len(side) for side in (first, second)]
+    error = math.sqrt(sum(variances))
+    freedom = error**4 / (
+        variances[0] ** 2 / (len(first) - 1) + variances[1] ** 2 / (len(second) - 1)
+    )
+    p = 2 * stats.t.sf(abs(difference) / error, freedom)
+    return Difference(Estimate(difference, _margin(error, freedom)), float(p))
+
+
+def _margin(standard_error: float, freedom: float) -> float:
+    return float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * standard_error)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

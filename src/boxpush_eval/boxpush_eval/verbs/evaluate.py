@@ -8,7 +8,7 @@ from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_eval import CLEARING_S, DRIVERS, SHIPPED_MODEL, STEADY_S
 from boxpush_sim import MAX_ROBOTS
-from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
+from boxpush_sim.arguments import add_arena_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--runs", type=between(1, 1000), default=3, help="runs of each fleet (default 3)")
     add("--seed", type=seed, default=0, help="the first run's arena; the next count up (default 0)")
-    add("--task", default="collection", help="a shipped arena or a YAML file (default collection)")
+    add_arena_arguments(parser)
     add("--steady", action="store_true", help="put boxes back, so that the work never runs out")
     add(
         "--seconds",
@@ -45,12 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="usual (default), or ones that collect never records: "
         "dim, bright, green-floor, camera-up, camera-down, delay",
-    )
-    add(
-        "--finger-m",
-        type=between(0.0, MAX_FINGER_M),
-        default=FINGER_M,
-        help=f"length of the pusher's fingers (default {FINGER_M})",
     )
     add("--no-video", action="store_true", help="do not film each fleet's first run")
     add("--workers", type=between(1, 1024), help="processes (default: one a core)")

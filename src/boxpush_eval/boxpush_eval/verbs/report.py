@@ -30,4 +30,6 @@ def run(options: argparse.Namespace) -> Outcome:
         f"{printable(each.title)}\n{summary_table([r for g in each.groups for r in g.runs])}"
         for each in comparisons
     ]
-    return Outcome("\n\n".join([*texts, f"Report: {page}"]), tables(comparisons) | {"page": str(page)})
+    return Outcome(
+        "\n\n".join([*texts, f"Report: {page}"]), tables(comparisons) | {"page": str(page)}
+    )
