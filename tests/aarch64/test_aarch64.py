@@ -1,0 +1,56 @@
+"""The C++ cores, built for the robot's processor and run under qemu, against this machine's."""
+
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from programs import ROOT, needs
+
+CROSS = "aarch64-linux-gnu-"
+SOURCES = ROOT / "src/boxpush_policy/src/frame.cpp", ROOT / "src/boxpush_sim/src/render.cpp"
+
+pytestmark = needs(CROSS + "g++", "qemu-aarch64", "x86_64-linux-gnu-g++")
+
+
+def build(compiler, folder):
+    """With the options that each package's own build uses."""
+    for source in SOURCES:
+        cmake = (source.parents[1] / "CMakeLists.txt").read_text()
+        options = re.search(r"target_compile_options\(\w+ PRIVATE([^)]*)", cmake)[1].split()
+        subprocess.run([compiler, "-std=c++17", *options, "-c", source], cwd=folder, check=True)
+    includes = [f"-I{source.parent}" for source in SOURCES]
+    main = Path(__file__).with_name("cores.cpp")
+    options = "-std=c++17", "-ffp-contract=off", "-O1", "-static", "-o", "cores"
+    subprocess.run([compiler, *options, *includes, main, *folder.glob("*.o")], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def builds(tmp_path_factory):
+    folders = [tmp_path_factory.mktemp(name) for name in ("x86_64", "aarch64")]
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(build, ["x86_64-linux-gnu-g++", CROSS + "g++"], folders))
+
+
+def pictures(*command):
+    return np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 72, 96, 3)
+
+
+@pytest.mark.parametrize("core", ["frames", "simulator"])
+def test_both_processors_give_the_same_bytes(builds, core):
+    x86_64, aarch64 = builds
+    expected = pictures(x86_64 / "cores", core)
+    assert len({picture.tobytes() for picture in expected}) > 90
+    emulated = pictures("qemu-aarch64", "-cpu", "cortex-a72", aarch64 / "cores", core)
+    np.testing.assert_array_equal(emulated, expected)
+
+
+def test_frame_conversion_multiplies_in_neon_registers(builds):
+    code = subprocess.check_output([CROSS + "objdump", "-d", builds[1] / "frame.o"], text=True)
+    # Eight 16-bit sums at once down the rows; four 32-bit ones along the columns.
+    for lanes in "8h", "4s":
+        assert re.search(rf"\bu?mlal?2?\s+v\d+\.{lanes}", code)
