@@ -19,7 +19,7 @@ pytestmark = needs(CROSS + "g++", "qemu-aarch64", "x86_64-linux-gnu-g++")
 def build(compiler, folder):
     """With the options that each package's own build uses."""
     for source in SOURCES:
-        cmake = (source.parents[1] / "CMakeLists.txt").read_text()
+        cmake = (source.parent / "CMakeLists.txt").read_text()
         options = re.search(r"target_compile_options\(\w+ PRIVATE([^)]*)", cmake)[1].split()
         subprocess.run([compiler, "-std=c++17", *options, "-c", source], cwd=folder, check=True)
     includes = [f"-I{source.parent}" for source in SOURCES]

@@ -9,8 +9,21 @@ function(boxpush_script name destination module arguments)
   install(PROGRAMS "${script}" DESTINATION "${destination}")
 endfunction()
 
+# Has `colcon test` run pytest on a folder. The whole workspace is sourced, since tests use other
+# packages' verbs; as test_depend, those would be built on every robot.
+function(boxpush_tests name folder)
+  if(NOT BUILD_TESTING OR NOT EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
+    return()
+  endif()
+  string(REGEX REPLACE "/${PROJECT_NAME}$" "" workspace "${CMAKE_INSTALL_PREFIX}")
+  set(results "${AMENT_TEST_RESULTS_DIR}/${PROJECT_NAME}/${name}.xunit.xml")
+  ament_add_test(${name} TIMEOUT 3600 RESULT_FILE "${results}"
+    COMMAND bash -c [[source "$0/local_setup.bash" && exec "$@"]] "${workspace}"
+      "${Python3_EXECUTABLE}" -m pytest "${PROJECT_SOURCE_DIR}/${folder}" "--junit-xml=${results}")
+endfunction()
+
 # Installs the project's Python package, its launch/ and config/ folders, and one executable
-# for `ros2 run` per module in its verbs/ and per *_node.py in its nodes/.
+# for `ros2 run` per module in its verbs/ and per *_node.py in its nodes/. Registers its tests.
 macro(boxpush_python_package)
   ament_python_install_package(${PROJECT_NAME})
   foreach(folder launch config)
@@ -28,4 +41,5 @@ macro(boxpush_python_package)
     get_filename_component(node "${file}" NAME_WE)
     boxpush_script(${node} lib/${PROJECT_NAME} ${PROJECT_NAME}.nodes.${node} "")
   endforeach()
+  boxpush_tests(pytest test)
 endmacro()
