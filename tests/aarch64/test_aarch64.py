@@ -25,7 +25,9 @@ def build(compiler, folder):
     includes = [f"-I{source.parent}" for source in SOURCES]
     main = Path(__file__).with_name("cores.cpp")
     options = "-std=c++17", "-ffp-contract=off", "-O1", "-static", "-o", "cores"
-    subprocess.run([compiler, *options, *includes, main, *folder.glob("*.o")], cwd=folder, check=True)
+    subprocess.run(
+        [compiler, *options, *includes, main, *folder.glob("*.o")], cwd=folder, check=True
+    )
     return folder
 
 
