@@ -10,6 +10,15 @@ from boxpush_training.recipe import NetworkSettings
 Encoder = Callable[[Tensor, NetworkSettings], Tensor]
 
 
+def _calmed(x: Tensor) -> Tensor:
+    """Flattens, and scales down.
+
+    Adam moves all weights about equally far. Over a thousand positive inputs that adds up to a
+    jump that saturates the next layer.
+    """
+    return keras.layers.Flatten()(keras.layers.Rescaling(1 / 8)(x))
+
+
 def compact(image: Tensor, settings: NetworkSettings) -> Tensor:
     x = keras.layers.Rescaling(1 / 64, -2)(image)
     options = {"activation": "relu6", "kernel_initializer": "he_uniform"}
@@ -17,7 +26,7 @@ def compact(image: Tensor, settings: NetworkSettings) -> Tensor:
         # With no padding in the first layer, the converter folds the rescaling into it.
         padding = "same" if number else "valid"
         x = keras.layers.Conv2D(layer.filters, layer.kernel, layer.stride, padding, **options)(x)
-    return keras.layers.Dense(settings.dense, **options)(keras.layers.Flatten()(x))
+    return keras.layers.Dense(settings.dense, **options)(_calmed(x))
 
 
 def mobilenet(image: Tensor, settings: NetworkSettings, weights: Weights | None = None) -> Tensor:
@@ -28,4 +37,4 @@ def mobilenet(image: Tensor, settings: NetworkSettings, weights: Weights | None 
     height, width = x.shape[1:3]
     mean = keras.initializers.Constant(1 / (height * width))
     x = keras.layers.DepthwiseConv2D((height, width), depthwise_initializer=mean)(x)
-    return keras.layers.Flatten()(x)
+    return _calmed(x)
