@@ -8,9 +8,14 @@
 
   <buildtool_depend>ament_cmake</buildtool_depend>
   <depend>boxpush_core</depend>
+  <exec_depend>boxpush_msgs</exec_depend>
   <exec_depend>boxpush_policy</exec_depend>
   <exec_depend>boxpush_sim</exec_depend>
+  <exec_depend>boxpush_teleop</exec_depend>
   <exec_depend>boxpush_training</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

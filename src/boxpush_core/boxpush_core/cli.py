@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from boxpush_core.errors import UserError
-from boxpush_core.tables import printable
 from boxpush_core.extras import how_to_install
+from boxpush_core.tables import printable
 
 # A table and not a search of the installed packages, so that --help imports nothing.
 VERBS = {
@@ -23,6 +23,8 @@ VERBS = {
     "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
     "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
     "report": ("boxpush_eval", "compare runs, real or simulated, on one page"),
+    "score": ("boxpush_eval", "count delivered boxes in an overhead video or bag"),
+    "markers": ("boxpush_eval", "write the markers for overhead scoring as a PDF"),
     "check": ("boxpush_policy", "say whether this robot is ready"),
     "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
     "watch": ("boxpush_rqt", "show a robot's onboard stream and its recording"),

@@ -1,0 +1,95 @@
+"""Overhead scoring against the simulator's truth, and its speed.
+
+    ./run exec python benchmarks/scoring.py accuracy --videos DIR [--tasks collection colour]
+    ./run exec python benchmarks/scoring.py speed --videos DIR
+
+MuJoCo renders each video once into DIR, which takes most of the time. The scorer was tuned on
+seeds below 100. Odd seeds are located by the arena's markers, even ones by inexact corners.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from boxpush_core.tables import table
+from overhead_video import film
+
+SECONDS = 60
+FLEETS = {"collection": (5, 10, 20, 40) * 7, "colour": (3, 3, 6, 6) * 3}
+
+
+def filmed(video: Path, task: str, robots: int, seed: int, fps: int = 5) -> dict[str, Any]:
+    truth = video.with_suffix(".json")
+    if not truth.exists():
+        film(video, task, robots, seed, SECONDS, fps)
+    return dict(json.loads(truth.read_text()))
+
+
+def scored(video: Path, truth: dict[str, Any], by_markers: bool) -> dict[str, Any]:
+    corners = [] if by_markers else ["--corners", *(f"{x},{y}" for x, y in truth["corners"])]
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--video", str(video), "--task", truth["task"], *corners, "--out", out, "--json"]
+        printed = subprocess.check_output(["boxpush", "score", *options])
+    return dict(json.loads(printed)["runs"][0])
+
+
+def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
+    groups: dict[str, list[list[float]]] = {}
+    for task in tasks:
+        for number, robots in enumerate(FLEETS[task]):
+            seed = first_seed + number
+            video = videos / f"{task}-{seed}.mp4"
+            truth = filmed(video, task, robots, seed)
+            run = scored(video, truth, by_markers=bool((seed + number // 4) % 2))
+            times_s = [step["time_s"] + 0.01 for step in truth["steps"]]
+            counts = np.searchsorted(run["delivery_times_s"], times_s)
+            misses = counts - [step["delivered"] for step in truth["steps"]]
+            # A run ends with its last box.
+            end = next((s for s in truth["steps"] if s["delivered"] == run["boxes"]), None)
+            end = end or truth["steps"][-1]
+            travel = run["travel_m"] / np.mean(end["travel_m"]) - 1
+            row = [misses[-1], np.mean(misses == 0), travel, end["delivered"]]
+            print(task, robots, seed, np.round(row, 3), file=sys.stderr)
+            for name in (f"{task}, {robots} robots", "all"):
+                groups.setdefault(name, []).append(row)
+    header = ["", "runs", "mean count", "final exact", "worst", "frames exact", "worst travel"]
+    rows = []
+    for name in sorted(groups, key="all".__eq__):
+        miss, exact, travel, count = np.array(groups[name]).T
+        counts = [len(miss), f"{count.mean():.1f}", np.sum(miss == 0), f"{max(miss, key=abs):+.0f}"]
+        rows.append([name, *counts, f"{exact.mean():.1%}", f"{max(travel, key=abs):+.1%}"])
+    print(table(header, rows))
+
+
+def speed(videos: Path, seed: int) -> None:
+    """The whole command, from its start to its annotated video."""
+    video = videos / f"speed-{seed}.mp4"
+    truth = filmed(video, "collection", 40, seed, fps=30)
+    wall_s, cpu_s = time.perf_counter(), sum(os.times()[2:4])
+    scored(video, truth, by_markers=True)
+    wall_s, cpu_s = time.perf_counter() - wall_s, sum(os.times()[2:4]) - cpu_s
+    print(f"{SECONDS} s of 720p at 30 frames a second, 40 robots:")
+    print(f"{SECONDS / wall_s:.1f}x real time by the clock, {SECONDS / cpu_s:.1f}x by CPU time")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("--videos", type=Path, required=True)
+    parser.add_argument("--tasks", nargs="+", choices=FLEETS, default=list(FLEETS))
+    parser.add_argument("--seed", type=int, default=1000)
+    options = parser.parse_args()
+    options.videos.mkdir(parents=True, exist_ok=True)
+    if options.what == "speed":
+        speed(options.videos, options.seed)
+    else:
+        accuracy(options.videos, options.tasks, options.seed)

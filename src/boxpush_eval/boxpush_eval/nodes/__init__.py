@@ -1,0 +1,1 @@
+"""ROS nodes: thin shells round the simulator."""

@@ -1,0 +1,218 @@
+"""Follows the boxes of one kind from frame to frame, and counts each once."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from boxpush_core.arena import BoxKind, Floats
+from boxpush_core.images import Pixels
+from boxpush_eval.overhead.cover import Cover
+from boxpush_eval.overhead.plan import Plan
+from boxpush_eval.overhead.silhouettes import MAX_REACH, Fit, Silhouettes
+
+_TOP_SPEED_M_S, _USUAL_SPEED_M_S = 0.4, 0.2
+_KEPT, _FOUND, _WHOLE = 0.18, 0.3, 0.6  # Visible parts: to stay seen, be seen again, be believed.
+_BELIEVED_AFTER_S = 0.9
+_PRESUMED_AFTER_S = 1.5
+_UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
+_AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+
+
+@dataclass(eq=False)
+class Box:
+    centre_m: Floats
+    seen_s: float
+    fit: Fit | None  # None while it is not seen.
+    velocity_m_s: Floats = field(default_factory=lambda: np.zeros(2))
+    stranger_since_s: float | None = None  # It appeared where no missing box could have got to.
+    delivered_s: float | None = None
+    presumed: bool = False  # Counted without having been seen on the goal.
+    hidden_way_to_goal: bool = False
+
+
+class Boxes:
+    def __init__(self, plan: Plan, kind: BoxKind, steady: bool) -> None:
+        self._plan, self.kind, self._steady = plan, kind, steady
+        self._goals = [goal for goal in plan.arena.goals if kind.name in goal.accepts]
+        self._boxes: list[Box] = []
+        self._earlier_deliveries_s: list[float] = []
+        self._time_s: float | None = None
+
+    @property
+    def known(self) -> list[Box]:
+        return [box for box in self._boxes if box.stranger_since_s is None]
+
+    @property
+    def delivery_times_s(self) -> list[float]:
+        counted_s = [box.delivered_s for box in self._boxes if box.delivered_s is not None]
+        return self._earlier_deliveries_s + counted_s
+
+    def see(self, time_s: float, colour: Pixels, bare: Pixels, cover: Cover) -> None:
+        silhouettes = Silhouettes(self._plan, self.kind, colour, bare)
+        if self._time_s is None:
+            fits = self._discover(silhouettes, math.inf)
+            self._boxes = [Box(fit.centre_m, time_s, fit) for fit in fits if fit.merit > _WHOLE]
+        else:
+            self._follow(silhouettes, time_s, time_s - self._time_s)
+            unseen = max(self.kind.count, len(self.known)) - sum(bool(b.fit) for b in self.known)
+            self._recognise(self._discover(silhouettes, unseen + 2), time_s)
+            self._believe(time_s)
+        self._time_s = time_s
+        for box in self.known:
+            self._judge(box, time_s, cover)
+
+    def _follow(self, silhouettes: Silhouettes, time_s: float, elapsed_s: float) -> None:
+        """Fits each box in turn to what the others leave, until touching ones have settled."""
+        reach = min(round(0.3 * elapsed_s / self._plan.cell_m) + 1, MAX_REACH)
+        seen = sorted((b for b in self._boxes if b.fit), key=lambda b: -b.fit.visible)  # type: ignore[union-attr]
+        expected_m = {box: box.centre_m + 0.8 * box.velocity_m_s * elapsed_s for box in seen}
+        touching_m = 2.2 * max(self.kind.size_m)
+        centres_m = np.reshape(list(expected_m.values()), (-1, 2))
+        close = np.linalg.norm(centres_m[:, None] - centres_m, axis=2) < touching_m
+        crowded = [box for box, row in zip(seen, close, strict=True) if row.sum() > 1]
+        fits = {box: silhouettes.fit(expected_m[box], 0) for box in crowded}
+        for fit in fits.values():
+            silhouettes.claim(fit)
+        for box in seen + 2 * crowded:
+            if box in fits:
+                silhouettes.release(fits[box])
+            fits[box] = silhouettes.fit(expected_m[box], reach)
+            silhouettes.claim(fits[box])
+        for box in reversed(seen):
+            fit = fits[box]
+            if fit.visible < _KEPT or self._is_spare(box, fits, silhouettes):
+                silhouettes.release(fits.pop(box))
+        for box in seen:
+            box.fit = fits.get(box)
+            if box.fit:
+                box.velocity_m_s = (box.fit.centre_m - box.centre_m) / elapsed_s
+                box.centre_m, box.seen_s = box.fit.centre_m, time_s
+        self._boxes = [box for box in self._boxes if box.fit or box.stranger_since_s is None]
+
+    def _is_spare(self, box: Box, fits: dict[Box, Fit], silhouettes: Silhouettes) -> bool:
+        """Whether a neighbour alone explains as much as both do. If so, it takes that place."""
+        fit = fits[box]
+        if fit.visible > _WHOLE:
+            return False
+        for other, theirs in fits.items():
+            if other is box or math.dist(fit.centre_m, theirs.centre_m) > 1.5 * max(
+                self.kind.size_m
+            ):
+                continue
+            silhouettes.release(fit)
+            silhouettes.release(theirs)
+            alone = silhouettes.fit(theirs.centre_m, 5)
+            silhouettes.claim(alone)
+            spare = silhouettes.fit(fit.centre_m, 0).visible < _KEPT
+            silhouettes.release(alone)
+            spare = spare and alone.merit > theirs.merit
+            fits[other] = alone if spare else theirs
+            silhouettes.claim(fits[other])
+            silhouettes.claim(fit)
+            if spare:
+                return True
+        return False
+
+    def _discover(self, silhouettes: Silhouettes, most: float) -> list[Fit]:
+        """Boxes for the colour that is still unexplained. More than `most` in one patch is none."""
+        fits: list[Fit] = []
+        for _ in range(self.kind.count + 1):
+            before = len(fits)
+            for centre_m, area in silhouettes.unexplained(_FOUND):
+                if area <= 2 * most:
+                    fit = silhouettes.fit(centre_m, min(round(5 * max(area, 1)), MAX_REACH))
+                    if fit.visible >= _FOUND and fit.merit > _KEPT:
+                        silhouettes.claim(fit)
+                        fits.append(fit)
+            if len(fits) == before:
+                break
+        return fits
+
+    def _on_goal(self, centres_m: Floats) -> bool:
+        return bool(self._plan.arena.delivers(self.kind.name, centres_m).all())
+
+    def _fell(self, box: Box) -> bool:
+        edge_m = max(self.kind.size_m)
+        return any(goal.hole and goal.over_hole(box.centre_m, edge_m) for goal in self._goals)
+
+    def _unlikeliness(self, box: Box, centre_m: Floats) -> float:
+        """In metres, and more if the count would be any different for this being that box."""
+        crossed = self._on_goal(centre_m) != self._on_goal(box.centre_m)
+        leaves = crossed and box.delivered_s is not None and not box.presumed
+        return math.dist(box.centre_m, centre_m) + 0.4 * crossed + 0.6 * leaves
+
+    def _recognise(self, fits: list[Fit], time_s: float) -> None:
+        """Gives each newly seen box the identity of a missing one that could have got there."""
+        pairs = [
+            (self._unlikeliness(box, fit.centre_m), index, box)
+            for box in self._boxes
+            if not box.fit
+            for index, fit in enumerate(fits)
+            if math.dist(box.centre_m, fit.centre_m) < 0.1 + _TOP_SPEED_M_S * (time_s - box.seen_s)
+            and (self._on_goal(fit.centre_m) or not self._fell(box))
+        ]
+        strangers = dict(enumerate(fits))
+        for _, index, box in sorted(pairs, key=lambda pair: pair[:2]):
+            if not box.fit and index in strangers:
+                self._found(box, strangers.pop(index), time_s)
+        for fit in strangers.values():
+            self._boxes.append(Box(fit.centre_m, time_s, fit, stranger_since_s=time_s))
+
+    def _found(self, box: Box, fit: Fit, time_s: float) -> None:
+        if not self._on_goal(fit.centre_m) and box.delivered_s is not None:
+            gone_s = time_s - box.seen_s
+            if self._steady and (self._fell(box) or gone_s > 2 * _PRESUMED_AFTER_S):
+                self._earlier_deliveries_s.append(box.delivered_s)
+                box.delivered_s = None
+            elif box.presumed:
+                box.delivered_s = None
+        elif box.delivered_s is None and self._surely_on_goal(fit):
+            box.delivered_s = self._arrival_s(box, time_s)
+        box.centre_m, box.fit, box.seen_s = fit.centre_m, fit, time_s
+        box.velocity_m_s, box.presumed, box.hidden_way_to_goal = np.zeros(2), False, False
+
+    def _believe(self, time_s: float) -> None:
+        """A stranger that stays is a box that was carried there, or one not seen before."""
+        for box in list(self._boxes):
+            since_s = box.stranger_since_s
+            if since_s is None or time_s - since_s < _BELIEVED_AFTER_S:
+                continue
+            if box.fit and box.fit.merit > _WHOLE:
+                missing = [other for other in self._boxes if not other.fit]
+                if len(self.known) < self.kind.count and not (self._steady and missing):
+                    box.stranger_since_s = None
+                elif missing:
+                    self._boxes.remove(box)
+                    self._found(min(missing, key=self._last_to_be_carried), box.fit, time_s)
+
+    def _last_to_be_carried(self, box: Box) -> tuple[bool, float]:
+        return self._fell(box) != self._steady, -box.seen_s
+
+    def _surely_on_goal(self, fit: Fit) -> bool:
+        margin_m = _UNSURE_M * max(0.0, 0.8 - fit.visible)
+        return self._on_goal(fit.centre_m + margin_m * _AROUND)
+
+    def _arrival_s(self, box: Box, time_s: float) -> float:
+        """When a box that went out of sight would have reached a goal."""
+        way_m = min(
+            np.linalg.norm(np.maximum(abs(box.centre_m - g.centre_m) - np.divide(g.size_m, 2), 0))
+            for g in self._goals
+        )
+        return min(box.seen_s + float(way_m) / _USUAL_SPEED_M_S, time_s)
+
+    def _judge(self, box: Box, time_s: float, cover: Cover) -> None:
+        if box.delivered_s is not None:
+            return
+        if box.fit:
+            if self._surely_on_goal(box.fit):
+                box.delivered_s = time_s
+            return
+        # One that left its place unseen, and is nowhere now, went under cover into a hole.
+        with_hole = [goal for goal in self._goals if goal.hole]
+        box.hidden_way_to_goal |= any(cover.joins(box.centre_m, goal) for goal in with_hole)
+        arrival_s = self._arrival_s(box, math.inf)
+        overdue = box.hidden_way_to_goal and time_s - arrival_s > _PRESUMED_AFTER_S
+        reach_m = _USUAL_SPEED_M_S * min(time_s - box.seen_s, 5)
+        if overdue and cover.is_bare(box.centre_m) and not cover.could_hide(box.centre_m, reach_m):
+            box.delivered_s, box.presumed = arrival_s, True

@@ -1,0 +1,130 @@
+"""The count over time as a table that a person can correct, or write from nothing."""
+
+import csv
+import io
+import itertools
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from boxpush_core.errors import UserError
+from boxpush_core.outputs import atomic
+from boxpush_eval.overhead import RATE_HZ
+from boxpush_eval.results import Run
+
+MAX_BYTES, MAX_COUNT = 4_000_000, 100_000
+_TIME_NAME = re.compile(r"(seconds?|secs?|time)([ _]*[(\[]?(s|secs?|seconds)[)\]]?)?")
+_COUNT_NAME = re.compile(r"(boxes[ _])?delivered|count|boxes")
+_NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]{1,2})?")
+_CLOCK = re.compile(r"(?:([0-9]+):)?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
+_REMARK = re.compile(r"#|(grand )?total|sum|mean|average")
+
+
+class Row(NamedTuple):
+    time_s: float
+    delivered: int
+    line: int
+
+
+@dataclass(frozen=True)
+class Counts:
+    path: Path
+    rows: list[Row]  # By time. Each has the total so far.
+
+    def applied_to(self, run: Run, filmed_s: float | None = None) -> Run:
+        """Without footage, the run lasts until the last row."""
+        last = self.rows[-1]
+        if filmed_s is not None and last.time_s > filmed_s + 1:
+            raise UserError(
+                f"{self.path}, line {last.line}: {last.time_s:g} s is after the run's end at "
+                f"{filmed_s:.1f} s: count the time from the run's start."
+            )
+        if last.delivered > run.boxes and not run.steady:
+            raise UserError(
+                f"{self.path}, line {last.line}: {last.delivered} boxes are more than the arena's "
+                f"{run.boxes}: check the count and --task, or give --steady."
+            )
+        times_s: list[float] = []
+        for row in self.rows:
+            times_s += [row.time_s] * (row.delivered - len(times_s))
+        cleared = last.delivered == run.boxes and not run.steady
+        seconds = times_s[-1] if cleared else max(round(filmed_s or 0, 3), last.time_s)
+        seconds = max(seconds, 1 / RATE_HZ)
+        return replace(run, delivery_times_s=tuple(times_s), seconds=seconds, corrected=True)
+
+
+def write(run: Run, path: Path) -> None:
+    """A row for the start, for each change, and for the end."""
+    totals = {"0.0": 0}
+    totals |= {f"{time_s:.1f}": count for count, time_s in enumerate(run.delivery_times_s, 1)}
+    totals[f"{run.seconds:.1f}"] = run.delivered
+    lines = ["seconds,delivered", *(f"{time},{count}" for time, count in totals.items())]
+    with atomic(path) as partial:
+        partial.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def read(path: Path) -> Counts:
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is no file of counts: give a CSV of at most {MAX_BYTES} bytes.")
+    try:
+        cells = _cells(path.read_text(encoding="utf-8-sig", errors="replace"))
+        rows = sorted(_row(*each) for each in cells)
+        clocks = [(line, time) for line, time, _ in cells if time.count(":") == 2]
+        if clocks and rows[-1].time_s and all(time.endswith(":00") for _, time in clocks):
+            line, time = clocks[-1]
+            raise ValueError(f"line {line}: a spreadsheet makes {time} of m:ss too: use seconds")
+        for before, row in itertools.pairwise(rows):
+            if row.delivered < before.delivered:
+                raise ValueError(
+                    f"line {row.line}: the count falls from {before.delivered} to {row.delivered}: "
+                    "each row holds the total so far, so correct the other rows too"
+                )
+        if rows[-1].time_s == 0:
+            raise ValueError("no row is later than 0 s: add one for the end of the run")
+    except (ValueError, csv.Error) as error:
+        raise UserError(f"{path}: {error}.") from None
+    return Counts(path, rows)
+
+
+def _cells(text: str) -> list[tuple[int, str, str]]:
+    """Line, time and count, under the header. The separator is the one that yields a header."""
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        lines = ([cell.strip().lstrip("'").lower() for cell in line] for line in reader)
+        for header in lines:
+            times = [i for i, name in enumerate(header) if _TIME_NAME.fullmatch(name)]
+            totals = [i for i, name in enumerate(header) if _COUNT_NAME.fullmatch(name)]
+            if not (times and totals):
+                continue
+            if len(times + totals) > 2:
+                raise ValueError(f"line {reader.line_num}: keep one column of times and of counts")
+            cells = []
+            for line in lines:
+                time, count = ((line[i:] or [""])[0] for i in times + totals)
+                if (time or count) and line != header and not _REMARK.match(line[0] or time):
+                    # As when 1,5 is typed for 1.5 between commas.
+                    if any(map(_NUMBER.fullmatch, line[len(header) :])):
+                        raise ValueError(f"line {reader.line_num} has a number under no heading")
+                    cells.append((reader.line_num, time, count))
+            if not cells:
+                raise ValueError("there is no row under the header: add the counts")
+            return cells
+    raise ValueError("no header 'seconds,delivered' found: add it, and save as CSV in UTF-8")
+
+
+def _row(line: int, time: str, count: str) -> Row:
+    time = time.removesuffix("s").rstrip()
+    if clock := _CLOCK.fullmatch(time):
+        time_s = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))
+    elif re.fullmatch(r"[1-9][0-9]?,[0-9]{3}", time):
+        raise ValueError(f"line {line}: '{time}' can be read in two ways: write it without a comma")
+    elif _NUMBER.fullmatch(time):
+        time_s = float(time.replace(",", "."))
+    else:
+        raise ValueError(f"line {line}: '{time:.30}' is no time: write seconds, such as 12.4")
+    whole = _NUMBER.fullmatch(count) and not re.fullmatch(r"[1-9][0-9]?,000", count)
+    delivered = float(count.replace(",", ".")) if whole else -1.0
+    if not (0 <= delivered <= MAX_COUNT and delivered.is_integer()):
+        raise ValueError(f"line {line}: '{count:.30}' is no count: write a whole number of boxes")
+    return Row(time_s, int(delivered), line)

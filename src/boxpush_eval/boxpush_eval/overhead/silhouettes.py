@@ -1,0 +1,118 @@
+"""Fits the silhouettes of one kind of box to one frame. No two may explain the same pixels."""
+
+import functools
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+from boxpush_core.arena import BoxKind, Floats
+from boxpush_core.images import Pixels
+from boxpush_eval.overhead import landmarks
+from boxpush_eval.overhead.plan import Plan, filled
+
+Cells = NDArray[np.float32]
+_TURN_DEG = 15
+_OVERSAMPLING = 8
+_PULL = 0.012  # What a cell of distance from the expected place costs, of a whole silhouette.
+MAX_REACH = 16  # Cells.
+
+
+class Fit(NamedTuple):
+    centre_m: Floats
+    visible: float  # The part of the silhouette that has the box's colour, and is no other box's.
+    merit: float  # The same, less the part that shows bare floor.
+    window: tuple[slice, slice]
+    shape: Cells
+
+
+@functools.lru_cache(maxsize=1024)
+def _shapes(length: float, width: float, lean: tuple[int, int]) -> Cells:
+    """Turns x rows x columns. From its foot to its top, the box leans by so many cells."""
+    side = 2 * int(np.ceil((np.hypot(length, width) + max(map(abs, lean))) / 2)) + 1
+    # Drawing includes the outline, which adds about one small pixel.
+    corners = landmarks.rectangle((0, 0), np.subtract((length, width), 1 / _OVERSAMPLING))
+    shapes = []
+    for degrees in range(0, 90 if length == width else 180, _TURN_DEG):
+        foot = corners @ cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
+        points = np.r_[foot - np.divide(lean, 2), foot + np.divide(lean, 2)]
+        large = filled((points + side / 2) * _OVERSAMPLING - 0.5, (side * _OVERSAMPLING,) * 2)
+        shapes.append(cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA))
+    return np.array(shapes, np.float32) / np.float32(255)
+
+
+def _peak(before: float, at: float, after: float) -> float:
+    """Overlap falls off linearly on both sides of the true place."""
+    drop = at - min(before, after)
+    return min(max((after - before) / (2 * drop), -0.5), 0.5) if drop > 0.5 else 0.0
+
+
+class Silhouettes:
+    def __init__(self, plan: Plan, kind: BoxKind, colour: Pixels, bare: Pixels) -> None:
+        self._plan, self._height_m = plan, kind.size_m[2]
+        scale = plan.magnification(self._height_m / 2) / plan.cell_m
+        self._length, self._width = kind.size_m[0] * scale, kind.size_m[1] * scale
+        self._most_lean = round(2 * self._height_m / plan.cell_m)
+        self._pad = int(self._length + self._width + self._most_lean) + MAX_REACH
+        border = (self._pad,) * 4
+        self._colour, self._bare = (
+            np.multiply(cv2.copyMakeBorder(mask, *border, cv2.BORDER_CONSTANT), 1 / 255, dtype="f4")
+            for mask in (colour, cv2.subtract(bare, colour))
+        )
+        self._claimed = np.zeros_like(self._colour)
+
+    def _place(self, centre_m: Floats) -> tuple[Floats, Cells]:
+        foot, top = (self._plan.to_cells(centre_m, height_m) for height_m in (0, self._height_m))
+        most = self._most_lean
+        across, down = (min(max(round(each), -most), most) for each in (top - foot).tolist())
+        middle = np.minimum(np.maximum((foot + top) / 2, 0), self._plan.shape[::-1]) + self._pad
+        return middle, _shapes(self._length, self._width, (across, down))
+
+    def fit(self, expected_m: Floats, reach: int) -> Fit:
+        """The best place within `reach` cells, for what no other box has claimed."""
+        middle, shapes = self._place(expected_m)
+        x, y = middle.tolist()
+        column, row, side, places = round(x), round(y), shapes.shape[1], 2 * reach + 1
+        top, left = row - side // 2 - reach, column - side // 2 - reach
+        near = np.s_[top : top + side + 2 * reach, left : left + side + 2 * reach]
+        free = np.maximum(self._colour[near] - self._claimed[near], 0)
+        evidence = free - self._bare[near]
+        windows = as_strided(evidence, (places, places, side, side), evidence.strides * 2)
+        merits = shapes.reshape(len(shapes), -1) @ windows.reshape(places**2, -1).T
+        merits = merits.reshape(-1, places, places)
+        steps, area = np.arange(-reach, reach + 1), float(shapes[0].sum())
+        distances = np.hypot(steps + (column - x), steps[:, None] + (row - y))
+        best = (merits - _PULL * area * distances).argmax()
+        turn, down, across = map(int, np.unravel_index(best, merits.shape))
+        x, y = column + across - reach, row + down - reach
+        if 0 < across < 2 * reach and 0 < down < 2 * reach:
+            x += _peak(*merits[turn, down, across - 1 : across + 2].tolist())
+            y += _peak(*merits[turn, down - 1 : down + 2, across].tolist())
+        visible = np.vdot(shapes[turn], free[down : down + side, across : across + side])
+        return Fit(
+            self._plan.to_floor(np.array([x, y]) - self._pad, self._height_m / 2),
+            float(visible) / area,
+            float(merits[turn, down, across]) / area,
+            np.s_[top + down : top + down + side, left + across : left + across + side],
+            shapes[turn],
+        )
+
+    def claim(self, fit: Fit) -> None:
+        self._claimed[fit.window] += fit.shape
+
+    def release(self, fit: Fit) -> None:
+        self._claimed[fit.window] -= fit.shape
+
+    def unexplained(self, least: float) -> list[tuple[Floats, float]]:
+        """The centre of each patch of colour that no box claims, and its area in boxes."""
+        free = cv2.compare(self._colour - self._claimed, 0.5, cv2.CMP_GT)  # type: ignore[call-overload]
+        free = cv2.morphologyEx(free, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0))
+        patches = []
+        for contour in cv2.findContours(free, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+            area = (cv2.contourArea(contour) + len(contour) / 2) / (self._length * self._width)
+            if area >= least:
+                middle = contour[:, 0].mean(axis=0) + 1 - self._pad
+                patches.append((self._plan.to_floor(middle, self._height_m / 2), area))
+        return patches
