@@ -7,4 +7,6 @@ find_package(boxpush_core REQUIRED)
 boxpush_python_package()
 add_subdirectory(src)
 
+ament_environment_hooks(hooks/fastdds.dsv.in)
+
 ament_package()

@@ -10,6 +10,7 @@
   <build_depend>pybind11-dev</build_depend>
   <build_depend>python3-dev</build_depend>
   <depend>boxpush_core</depend>
+  <exec_depend>ament_index_python</exec_depend>
   <exec_depend>boxpush_msgs</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

@@ -1,4 +1,5 @@
 import hashlib
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -18,6 +19,8 @@ from boxpush_core.images import to_jpeg
 from boxpush_policy.nodes.policy_node import PolicyNode
 from ros_harness import Robot, image_message, node_command, wait_for
 from tiny_model import tiny_model
+
+BEST_EFFORT = (Image, "camera/image_raw", qos_profile_sensor_data)
 
 
 def spin_policy(ros, **parameters):
@@ -133,3 +136,20 @@ def test_a_mistake_gets_one_line(executable, parameters, words):
     assert result.returncode == 2
     (line,) = result.stderr.splitlines()
     assert words in line
+
+
+def test_a_burst_of_frames_waits_for_a_process_that_is_held_up(ros, model):
+    """As from a simulated fleet. With Fast DDS's usual shared memory the first are overwritten."""
+    names = ["a", "b", "c", "d"]
+    robots = [Robot(ros, name, camera_hz=1e-3, camera=BEST_EFFORT) for name in names]
+    command = node_command("policies_node", model=model, namespaces=names, use_sim_time=True)
+    policies = ros.start(command)
+    wait_for(lambda: all(robot.camera.get_subscription_count() for robot in robots))
+    for robot in robots:
+        robot.statuses.clear()
+        robot.wait_for_status("no frames")
+    policies.send_signal(signal.SIGSTOP)
+    for robot in robots:
+        robot.camera.publish(image_message((0, 0, 0), 320, 240))
+    policies.send_signal(signal.SIGCONT)
+    wait_for(lambda: all(robot.commands for robot in robots), "for every answer", 10)
