@@ -111,7 +111,6 @@ def collect(
 
     staged(1)  # Whatever is refused, is refused before a folder is made.
     folder = new_folder(out, "collect")
-    folder.rmdir()
     time_s, written, episode, delivered = _PAUSE_S, 0, 0, 0
     state = OperatorState(seed + 1, time_s, False, *STOP, kind=kind, view=view)
     with BagWriter(folder) as bag, progress(f"collecting {kind}", samples, "samples") as bar:

@@ -83,6 +83,29 @@ def _place_at_wall(layout: Layout) -> None:
     _place(layout, 0, np.clip(point_m, -reach_m, reach_m), outwards + rng.uniform(-1.3, 1.3))
 
 
+def _jam_at_wall(layout: Layout) -> list[float]:
+    """Square against a wall, between robots and boxes. Returns the chances of holding a box."""
+    rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
+    yaw, holding = rng.integers(4) * math.pi / 2, rng.random() < 0.5
+    outwards, along = _towards(yaw), _towards(yaw + math.pi / 2)
+    foot_m = half_m * outwards + (half_m - 0.1) * along * np.clip(rng.uniform(-1.2, 1.2), -1, 1)
+
+    def stand(body: int, aside_m: float, back_m: float) -> None:
+        point_m = foot_m + aside_m * along - back_m * outwards
+        on_goal = any(goal.covers(point_m) for goal in layout.arena.goals)
+        if not on_goal and (np.abs(point_m) < half_m - 0.04).all():
+            layout.poses[body] = *point_m, yaw + rng.normal(0, 0.04)
+
+    stand(0, 0, (0.148 if holding else 0.118) + rng.exponential(0.015))
+    for number, side in enumerate(rng.permutation([-1, 1])):
+        if number + 1 < layout.robots and rng.random() < 0.55:
+            if np.abs((foot_m + side * 0.28 * along) * along).max() < np.abs(half_m @ along):
+                stand(number + 1, side * rng.uniform(0.145, 0.2), 0.148 + rng.exponential(0.02))
+        elif number < layout.arena.box_count and rng.random() < 0.7:
+            stand(layout.robots + number, side * rng.uniform(0.115, 0.2), 0.043)
+    return [float(holding)] + [0.7] * (layout.robots - 1)
+
+
 def _hem_in(layout: Layout, farthest_m: float = 0.3) -> None:
     """Parks up to three robots close in front of the operator's."""
     layout.scatter([0])
@@ -106,6 +129,9 @@ def _lock_head_on(layout: Layout) -> None:
 def static(layout: Layout) -> None:
     """Parks the others as a working fleet stands: near a goal, with boxes, and in the way."""
     rng = layout.rng
+    if rng.random() < 0.12:
+        _hand_out_boxes(layout, _jam_at_wall(layout), _some_boxes(layout))
+        return
     if rng.random() < 0.7:
         _place_at_goal(layout, 0, rng.uniform(0.1, 0.9), spread=rng.choice([0.3, 3.0]))
     if rng.random() < 0.6:
@@ -120,6 +146,9 @@ def static(layout: Layout) -> None:
 def recovery(layout: Layout) -> None:
     """Starts in one of the places where a policy gets stuck or lost."""
     rng = layout.rng
+    if rng.random() < 0.3:
+        _hand_out_boxes(layout, _jam_at_wall(layout), _some_boxes(layout))
+        return
     trouble = rng.choice(["wall", "hole", "crowd", "head-on"], p=[0.12, 0.28, 0.3, 0.3])
     if trouble == "wall":
         _place_at_wall(layout)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -76,3 +78,9 @@ def test_a_mistake_is_refused_and_leaves_nothing(boxpush, tmp_path, arguments, w
 def test_an_earlier_bag_is_not_overwritten(boxpush, tmp_path):
     collect("single", 5, tmp_path / "bag")
     assert "not empty" in boxpush.refusal("collect", "--kind=single", "--samples=5", "--out=bag")
+
+
+def test_the_bag_can_be_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    collect("single", 5, Path())
+    assert (tmp_path / "metadata.yaml").is_file()
