@@ -34,6 +34,7 @@ def run_window(window: QWidget, tick: Callable[[], None], period_s: float) -> No
     timer.setTimerType(Qt.TimerType.PreciseTimer)
     timer.timeout.connect(guarded_tick)
     timer.start(round(1000 * period_s))
+    window.resize(window.sizeHint())
     window.show()
     QApplication.exec()
     timer.stop()

@@ -23,7 +23,7 @@ class WatchWindow(QWidget):
         self.frames_shown = 0
         self._feed = feed
         self._shown: Any = None
-        self.panel.setFixedWidth(280)
+        self.panel.setFixedWidth(300)
         layout = QHBoxLayout(self)
         layout.addWidget(self.view, 1)
         layout.addWidget(self.panel)

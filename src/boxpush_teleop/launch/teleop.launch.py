@@ -32,6 +32,8 @@ def generate_launch_description() -> LaunchDescription:
             {"device_id": ParameterValue(LaunchConfiguration("device_id"), value_type=int)},
         ],
         prefix="setpriv --pdeathsig TERM",
+        exec_name="joy",
+        on_exit=Shutdown(),
         condition=IfCondition(LaunchConfiguration("driver")),
     )
     as_typed = {

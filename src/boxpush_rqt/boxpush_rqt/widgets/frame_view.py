@@ -43,7 +43,7 @@ class FrameView(QWidget):
             across, down = self.ring
             centre = place.topLeft() + QPointF(across * place.width(), down * place.height())
             painter.setRenderHint(QPainter.Antialiasing)
-            painter.setPen(QPen(QColor("#ff6d00"), 3))
+            painter.setPen(QPen(QColor("#d500f9"), 3))
             painter.drawEllipse(centre, 0.045 * place.width(), 0.045 * place.width())
         if self.notice:
             painter.fillRect(self.rect(), QColor(0, 0, 0, 190))

@@ -30,6 +30,8 @@ class RecordingPanel(QWidget):
         for kind, bar in self.bars.items():
             form.addRow(kind, bar)
         form.addRow(self.rates)
+        self.episode.setWordWrap(False)
+        self.show_episode("no episode", False)
         self.show_status(Status())
 
     def show_episode(self, text: str, is_open: bool) -> None:

@@ -23,6 +23,7 @@ from boxpush_teleop.tally import Tally, count_earlier
 
 STATUS_PERIOD_S = 0.25
 SYNC_PERIOD_S = 1.0
+DISCOVERY_S = 1.5  # the recorder subscribes only once it has noticed a publisher
 
 
 class RecordingNode(Node):
@@ -34,7 +35,7 @@ class RecordingNode(Node):
             raise UserError("the parameter bag names no recording: use record.launch.py.")
         robot = self.get_namespace()
         camera = under(robot, topic(parameters.camera_topic))
-        self._topics = [camera, under(robot, "operator")]
+        self._well_s = dict.fromkeys([camera, under(robot, "operator")], time.monotonic())
         self._low_disk_gb = parameters.low_disk_gb
         self._camera = CameraHealth(camera)
         self._files = BagHealth(self._bag)
@@ -78,17 +79,21 @@ class RecordingNode(Node):
 
     def _recorder_problems(self, now_s: float) -> list[str]:
         self._files.measure(now_s)
+        self._well_s |= {name: now_s for name in self._well_s if not self._is_missed(name)}
         if self._write_error:
             return [self._write_error]
         if not (self._files.is_growing(now_s) or self._camera.is_stalled(now_s)):
             return ["recorder not writing: the bag does not grow"]
-        recorder = recorder_name(self.get_namespace())
         return [
             f"recorder not listening to {name}"
-            for name in self._topics
-            if self.count_publishers(name)
-            and all(end.node_name != recorder for end in self.get_subscriptions_info_by_topic(name))
+            for name, well_s in self._well_s.items()
+            if now_s - well_s > DISCOVERY_S
         ]
+
+    def _is_missed(self, name: str) -> bool:
+        listeners = [end.node_name for end in self.get_subscriptions_info_by_topic(name)]
+        recorder = recorder_name(self.get_namespace())
+        return self.count_publishers(name) > 0 and recorder not in listeners
 
     def _count_earlier(self) -> None:
         self._tally.earlier = count_earlier(self._bag)
