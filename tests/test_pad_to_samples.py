@@ -11,7 +11,7 @@ from sensor_msgs.msg import CompressedImage
 
 from boxpush_core import images
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.marks import OperatorState
+from boxpush_core.marks import OPERATOR_TIMEOUT_S, OperatorState
 from boxpush_core.selector import Choice, FrameSelector
 from joy_reports import DEAD_MAN, DISCARD, ERASE, KIND, SAVE, START
 from teleop_rig import rig
@@ -76,7 +76,11 @@ def expected_samples(frames, states, erased_from_s):
     """For each part that is kept, the frames that it was being sent half a step after."""
     counts, selector = Counter(), FrameSelector(5)
     for frame_s, _ in frames:
-        recent = [(at_s, state) for at_s, state in states if -0.4 <= at_s - frame_s <= 0.1]
+        recent = [
+            (at_s, state)
+            for at_s, state in states
+            if 0 <= frame_s + 0.1 - at_s <= OPERATOR_TIMEOUT_S
+        ]
         if selector.offer(frame_s) is Choice.SKIP or not recent:
             continue
         at_s, state = recent[-1]

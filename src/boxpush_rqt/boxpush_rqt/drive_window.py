@@ -94,4 +94,4 @@ class DriveWindow(QWidget):
             self.arena.ring = locate(simulation.arena, simulation.robot_poses[0, :2])
             self.arena.show_pixels(simulation.top_view(self.arena.sizeHint().width()))
         self.panel.show_episode(str(marker), bool(marker.episode))
-        self._said.setText(f"Boxes delivered: {simulation.delivered}\n{self._drive.said}")
+        self._said.setText(self._drive.said)

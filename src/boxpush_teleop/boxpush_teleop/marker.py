@@ -6,12 +6,11 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
+from boxpush_core.marks import KINDS, OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
 from boxpush_teleop.intent import Intent, Press
 
 ERASE_S = 5.0
 REPEATED_VERDICTS = 16
-_LONGEST_STEP_S = 0.5  # between two messages of one stretch of driving
 
 
 class Reply(NamedTuple):
@@ -51,13 +50,13 @@ class Marker:
     def state(self, intent: Intent, now_s: float) -> OperatorState:
         """The message to send now."""
         step_s = now_s - self._driving_at_s
-        if step_s <= _LONGEST_STEP_S:
+        if step_s <= OPERATOR_TIMEOUT_S:
             if self._driven:
                 self._driven[-1][1] = now_s
             else:
                 self.unkept_s += step_s
         driving = intent.driving and intent.command.is_finite
-        if driving and self._is_keeping and step_s > _LONGEST_STEP_S:
+        if driving and self._is_keeping and step_s > OPERATOR_TIMEOUT_S:
             self._driven.append([now_s, now_s])
         self._driving_at_s = now_s if driving else -math.inf
         marks = (self.episode, self.kind, self.view, tuple(self._verdicts))
