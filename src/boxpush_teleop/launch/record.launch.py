@@ -6,9 +6,10 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from boxpush_core.names import check_namespace, check_topic
 from boxpush_core.settings import parse_settings
 from boxpush_teleop.mix import mix
-from boxpush_teleop.names import namespace, topic, under
+from boxpush_teleop.names import under
 from boxpush_teleop.parameters import RecordingParameters
 from boxpush_teleop.recorder import CAMERA_TOPIC, next_bag, record_command
 from launch import Action, LaunchContext, LaunchDescription
@@ -16,13 +17,13 @@ from launch import Action, LaunchContext, LaunchDescription
 
 def start(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    robot = namespace(given["namespace"])
+    robot = check_namespace(given["namespace"])
     texts = {key: given[key] for key in ("camera_topic", "mix", "low_disk_gb")}
     # A mistake is refused here, before there is a bag.
     mix(parse_settings(RecordingParameters, texts, "argument").mix)
     bag = next_bag(Path(given["out"]).expanduser().absolute(), robot)
     # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
-    topics = [under(robot, topic(given["camera_topic"])), under(robot, "operator")]
+    topics = [under(robot, check_topic(given["camera_topic"])), under(robot, "operator")]
     texts["bag"] = str(bag)
     return [
         ExecuteProcess(

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from boxpush_core.cli import Outcome
-from boxpush_teleop.names import namespace, topic
+from boxpush_core.names import check_namespace, check_topic
 from boxpush_teleop.recorder import CAMERA_TOPIC
 
 REFRESH_PERIOD_S = 0.02
@@ -12,10 +12,10 @@ _TOPICS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--namespace", type=namespace, default="/", help="the robot to watch")
+    parser.add_argument("--namespace", type=check_namespace, default="/", help="the robot to watch")
     parser.add_argument(
         "--camera-topic",
-        type=topic,
+        type=check_topic,
         default=CAMERA_TOPIC,
         help="ends in /compressed for JPEG, else raw frames (default: %(default)s)",
     )

@@ -12,8 +12,9 @@ from rclpy.executors import SingleThreadedExecutor
 from boxpush_teleop.nodes.fleet import Answer, Fleet, Order
 from boxpush_teleop.nodes.running import ros
 
-# Discovery never says that it is complete: this long with no new robot must do.
-SETTLED_AFTER_S = 2.0
+# Discovery never says that it is complete, and Fast DDS repeats a lost announcement after 3 s.
+QUIET_S = 3.5
+QUIET_FOR_STOPS_S = 7.0  # costs nothing: each robot is stopped as soon as it is found
 _ROUND_S = 0.02
 
 
@@ -23,19 +24,20 @@ class FleetCalls:
         self._executor = executor
         self._timeout_s = timeout_s
 
-    def find(self, meanwhile: Callable[[list[str]], object] = len) -> list[str]:
+    def find(
+        self, meanwhile: Callable[[list[str]], object] = len, quiet_s: float = QUIET_S
+    ) -> list[str]:
+        """Looks until no new robot has appeared for `quiet_s`, however long that takes in all."""
         found: list[str] = []
-        changed_s = time.monotonic()
 
-        def settled() -> bool:
-            nonlocal changed_s
-            if new := [robot for robot in self._fleet.robots() if robot not in found]:
-                found.extend(new)
-                changed_s = time.monotonic()
+        def grew() -> bool:
+            new = [robot for robot in self._fleet.robots() if robot not in found]
+            found.extend(new)
             meanwhile(found)
-            return bool(found) and time.monotonic() - changed_s > SETTLED_AFTER_S
+            return bool(new)
 
-        self._wait(settled)
+        while self._wait(grew, quiet_s if found else self._timeout_s):
+            pass
         return found
 
     def states(self, robots: Sequence[str] = ()) -> dict[str, GateState | None]:
@@ -60,13 +62,17 @@ class FleetCalls:
             order.include(robots or self.find())
             self._wait(order.can_reach_all)
         elif not robots:
-            self.find(send)
+            self.find(send, QUIET_FOR_STOPS_S)
         self._wait(order.advance)
         return order.finish()
 
-    def _wait(self, done: Callable[[], bool]) -> None:
-        end_s = time.monotonic() + self._timeout_s
-        while not done() and time.monotonic() < end_s:
+    def _wait(self, done: Callable[[], bool], timeout_s: float | None = None) -> bool:
+        end_s = time.monotonic() + (timeout_s or self._timeout_s)
+        while True:
+            # The clock first: on a busy computer the last look must still come after the end.
+            is_last = time.monotonic() >= end_s
+            if (result := done()) or is_last:
+                return result
             round_end_s = time.monotonic() + _ROUND_S
             while (left_s := round_end_s - time.monotonic()) > 0:
                 self._executor.spin_once(timeout_sec=left_s)

@@ -13,9 +13,10 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.errors import UserError
 from boxpush_core.marks import OperatorState
+from boxpush_core.names import check_topic
 from boxpush_teleop.health import BagHealth, CameraHealth, disk_problems
 from boxpush_teleop.mix import mix
-from boxpush_teleop.names import topic, under
+from boxpush_teleop.names import under
 from boxpush_teleop.nodes.running import read_parameters, run_node
 from boxpush_teleop.parameters import RecordingParameters
 from boxpush_teleop.recorder import recorder_name
@@ -34,7 +35,7 @@ class RecordingNode(Node):
         if not parameters.bag or not self._bag.parent.is_dir():
             raise UserError("the parameter bag names no recording: use record.launch.py.")
         robot = self.get_namespace()
-        camera = under(robot, topic(parameters.camera_topic))
+        camera = under(robot, check_topic(parameters.camera_topic))
         self._well_s = dict.fromkeys([camera, under(robot, "operator")], time.monotonic())
         self._low_disk_gb = parameters.low_disk_gb
         self._camera = CameraHealth(camera)

@@ -7,31 +7,40 @@ from typing import Any
 from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
+from boxpush_core.names import check_namespace
 from boxpush_core.tables import table
-from boxpush_teleop.names import namespace, natural_order
+from boxpush_teleop.names import natural_order
 
-ACTIONS = ("list", "start", "stop", "emergency-stop", "release")
+ACTIONS = {
+    "list": "show each robot's state, and who drives it",
+    "start": "let the policies drive",
+    "stop": "stop the policies; an operator can still drive",
+    "emergency-stop": "stop everything, until released",
+    "release": "end an emergency stop",
+}
 DRIVERS = ("nobody", "policy", "operator")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", choices=ACTIONS, help="release ends an emergency stop")
-    parser.add_argument(
-        "robots",
-        nargs="*",
-        default=[],
-        type=namespace,
-        metavar="ROBOT",
-        help="namespaces; with none, list, stop and emergency-stop mean every robot found",
-    )
-    parser.add_argument("--all", action="store_true", help="every robot found")
-    parser.add_argument(
-        "--timeout",
-        type=between(0.1, 600.0),
-        default=5.0,
-        metavar="SECONDS",
-        help="how long to look for robots, and then to wait for them (default: %(default)s)",
-    )
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    for action, summary in ACTIONS.items():
+        add = actions.add_parser(action, help=summary, description=summary).add_argument
+        add(
+            "robots",
+            nargs="*",
+            type=check_namespace,
+            metavar="ROBOT",
+            help="namespaces; with none, list, stop and emergency-stop mean every robot found",
+        )
+        add("--all", action="store_true", help="every robot found")
+        add(
+            "--timeout",
+            type=between(0.1, 600.0),
+            default=5.0,
+            metavar="SECONDS",
+            help="how long to wait for a first robot, and for answers (default: %(default)s)",
+        )
+        add("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
 
 
 def run(options: argparse.Namespace) -> Outcome:

@@ -1,6 +1,9 @@
+import time
+
 import pytest
 
 from boxpush_policy.nodes.gate_node import GateNode
+from boxpush_teleop.nodes.fleet_calls import FleetCalls
 from ros_harness import Ros
 
 
@@ -24,7 +27,7 @@ def test_orders_reach_one_robot_a_set_or_all(ros, boxpush):
     assert states(boxpush) == list(zip(names, ["stopped", "started", "started"], strict=True))
 
     assert len(boxpush.json("fleet", "emergency-stop", "--timeout", 30)["robots"]) == 3
-    boxpush.json("fleet", "release", "robot2", "--timeout", 30)
+    boxpush.json("fleet", "release", "--timeout", 30, "robot2")
     result = boxpush("fleet", "start", "robot2", "robot10", "--timeout", 30)
     assert result.returncode == 1
     assert "release it first" in result.stdout
@@ -42,6 +45,23 @@ def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
     assert total.endswith("Did not: /absent /frozen")
 
 
+def test_a_slow_order_does_not_cut_the_search_short():
+    class Network:
+        """Shows one more robot at each look."""
+
+        looks = 0
+
+        def robots(self):
+            self.looks += 1
+            return [f"/robot{number}" for number in range(min(self.looks, 3))]
+
+        def spin_once(self, timeout_sec):
+            time.sleep(timeout_sec)
+
+    calls = FleetCalls(Network(), Network(), timeout_s=0.01)
+    assert len(calls.find(lambda _: time.sleep(0.05), quiet_s=0.01)) == 3
+
+
 def test_stopping_nobody_is_not_a_success(boxpush):
     result = boxpush("fleet", "stop", "--timeout", 0.2)
     assert (result.returncode, result.stdout[:14]) == (1, "No robot found")
@@ -52,7 +72,7 @@ def test_stopping_nobody_is_not_a_success(boxpush):
     [
         (["start"], "or --all"),
         (["stop", "robot1", "--all"], "not both"),
-        (["stop", "robot-1"], "not a ROS name"),
+        (["stop", "robot-1"], "no ROS namespace"),
     ],
 )
 def test_an_unclear_order_is_refused(boxpush, arguments, words):
