@@ -23,6 +23,7 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>util-linux</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

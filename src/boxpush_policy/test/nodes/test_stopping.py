@@ -60,7 +60,7 @@ def test_a_thawed_node_ignores_what_waited_for_it(robot, onboard, name):
     frozen = getattr(onboard, name)
     robot.seconds_to_stop(lambda: frozen.send_signal(signal.SIGSTOP))
     robot.frame = None
-    onboard.policy.send_signal(signal.SIGKILL if name == "gate" else signal.SIGSTOP)
+    onboard.policy.send_signal(signal.SIGSTOP)  # Before it can follow its commands with a zero.
     time.sleep(0.6)
     changes = len(robot.wheel_log)
     frozen.send_signal(signal.SIGCONT)
