@@ -100,7 +100,7 @@ class ScoreNode(Node):
         self._scores.publish(
             Score(
                 problem=problem,
-                seconds=run.seconds if self._scorer.view else 0.0,
+                seconds=min(run.seconds, self._scorer.seconds),
                 delivered=run.delivered,
                 boxes=run.boxes,
                 boxes_per_minute=run.boxes_per_minute,

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from boxpush_eval.overhead.plan import Plan
 from boxpush_eval.overhead.silhouettes import MAX_REACH, Fit, Silhouettes
 
 _TOP_SPEED_M_S, _USUAL_SPEED_M_S = 0.4, 0.2
-_KEPT, _FOUND, _WHOLE = 0.18, 0.3, 0.6  # Visible parts: to stay seen, be seen again, be believed.
+_KEPT, _FOUND, _WHOLE = 0.18, 0.3, 0.6  # Visible parts: to stay seen, be found, be no spare.
+_ROUNDS, _SEARCH_CELLS = 4, 9
 _BELIEVED_AFTER_S = 0.9
-_PRESUMED_AFTER_S = 1.5
+_PRESUMED_AFTER_S, _LONG_S = 1.5, 5.0
+_NEAR_GOAL_M = 0.3
 _UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
 _AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
@@ -48,11 +51,11 @@ class Boxes:
         counted_s = [box.delivered_s for box in self._boxes if box.delivered_s is not None]
         return self._earlier_deliveries_s + counted_s
 
-    def see(self, time_s: float, colour: Pixels, bare: Pixels, cover: Cover) -> None:
-        silhouettes = Silhouettes(self._plan, self.kind, colour, bare)
+    def see(self, time_s: float, colour: Pixels, cover: Cover) -> None:
+        silhouettes = Silhouettes(self._plan, self.kind, colour, cover)
         if self._time_s is None:
             fits = self._discover(silhouettes, math.inf)
-            self._boxes = [Box(fit.centre_m, time_s, fit) for fit in fits if fit.merit > _WHOLE]
+            self._boxes = [Box(fit.centre_m, time_s, fit) for fit in fits]
         else:
             self._follow(silhouettes, time_s, time_s - self._time_s)
             unseen = max(self.kind.count, len(self.known)) - sum(bool(b.fit) for b in self.known)
@@ -67,18 +70,24 @@ class Boxes:
         reach = min(round(0.3 * elapsed_s / self._plan.cell_m) + 1, MAX_REACH)
         seen = sorted((b for b in self._boxes if b.fit), key=lambda b: -b.fit.visible)  # type: ignore[union-attr]
         expected_m = {box: box.centre_m + 0.8 * box.velocity_m_s * elapsed_s for box in seen}
-        touching_m = 2.2 * max(self.kind.size_m)
+        touching_m = 2 * max(self.kind.size_m)
         centres_m = np.reshape(list(expected_m.values()), (-1, 2))
         close = np.linalg.norm(centres_m[:, None] - centres_m, axis=2) < touching_m
-        crowded = [box for box, row in zip(seen, close, strict=True) if row.sum() > 1]
+        crowded = compress(seen, close.sum(axis=1) > 1)
         fits = {box: silhouettes.fit(expected_m[box], 0) for box in crowded}
         for fit in fits.values():
             silhouettes.claim(fit)
-        for box in seen + 2 * crowded:
-            if box in fits:
-                silhouettes.release(fits[box])
-            fits[box] = silhouettes.fit(expected_m[box], reach)
-            silhouettes.claim(fits[box])
+        neighbours = {box: list(compress(seen, row)) for box, row in zip(seen, close, strict=True)}
+        unsettled = set(seen)
+        for box in _ROUNDS * seen:
+            if box in unsettled:
+                if before := fits.get(box):
+                    silhouettes.release(before)
+                fits[box] = silhouettes.fit(expected_m[box], reach)
+                silhouettes.claim(fits[box])
+                if before and before.window != fits[box].window:
+                    unsettled.update(neighbours[box])
+                unsettled.remove(box)
         for box in reversed(seen):
             fit = fits[box]
             if fit.visible < _KEPT or self._is_spare(box, fits, silhouettes):
@@ -121,8 +130,8 @@ class Boxes:
             before = len(fits)
             for centre_m, area in silhouettes.unexplained(_FOUND):
                 if area <= 2 * most:
-                    fit = silhouettes.fit(centre_m, min(round(5 * max(area, 1)), MAX_REACH))
-                    if fit.visible >= _FOUND and fit.merit > _KEPT:
+                    fit = silhouettes.fit(centre_m, _SEARCH_CELLS)
+                    if fit.visible >= _FOUND:
                         silhouettes.claim(fit)
                         fits.append(fit)
             if len(fits) == before:
@@ -178,7 +187,7 @@ class Boxes:
             since_s = box.stranger_since_s
             if since_s is None or time_s - since_s < _BELIEVED_AFTER_S:
                 continue
-            if box.fit and box.fit.merit > _WHOLE:
+            if box.fit and box.fit.visible > _FOUND:
                 missing = [other for other in self._boxes if not other.fit]
                 if len(self.known) < self.kind.count and not (self._steady and missing):
                     box.stranger_since_s = None
@@ -212,7 +221,10 @@ class Boxes:
         with_hole = [goal for goal in self._goals if goal.hole]
         box.hidden_way_to_goal |= any(cover.joins(box.centre_m, goal) for goal in with_hole)
         arrival_s = self._arrival_s(box, math.inf)
-        overdue = box.hidden_way_to_goal and time_s - arrival_s > _PRESUMED_AFTER_S
+        # Robots hide a box only briefly. Something of the floor's own colour would go unnoticed.
+        near = any(goal.covers(box.centre_m, _NEAR_GOAL_M) for goal in with_hole)
+        patience_s = _PRESUMED_AFTER_S if box.hidden_way_to_goal else _LONG_S if near else math.inf
+        overdue = time_s - arrival_s > patience_s
         reach_m = _USUAL_SPEED_M_S * min(time_s - box.seen_s, 5)
         if overdue and cover.is_bare(box.centre_m) and not cover.could_hide(box.centre_m, reach_m):
             box.delivered_s, box.presumed = arrival_s, True

@@ -75,6 +75,8 @@ def read(path: Path) -> Counts:
             line, time = clocks[-1]
             raise ValueError(f"line {line}: a spreadsheet makes {time} of m:ss too: use seconds")
         for before, row in itertools.pairwise(rows):
+            if row.time_s == before.time_s and row.delivered != before.delivered:
+                raise ValueError(f"line {row.line}: {row.time_s:g} s has two counts: keep one")
             if row.delivered < before.delivered:
                 raise ValueError(
                     f"line {row.line}: the count falls from {before.delivered} to {row.delivered}: "

@@ -9,29 +9,29 @@ from boxpush_core.arena import Floats, Goal
 from boxpush_core.images import Pixels
 from boxpush_eval.overhead.plan import Plan
 
-_LARGE_M = 0.25  # Wider than a robot.
+_LARGE_M = 0.2  # Wider than a robot.
 _NEAR_M = 0.08
+_LOW_THINGS = 80  # Of 255.
 _BOX_MIDDLE_M = 0.05
 
 
 class Cover:
-    """Asked only about missing boxes, so nothing is worked out before it is needed."""
-
-    def __init__(self, plan: Plan, bare: Pixels, unseeable: Pixels) -> None:
-        self._plan, self._bare, self._unseeable = plan, bare, unseeable
-
-    @functools.cached_property
-    def _covered(self) -> Pixels:
-        return ~(self._bare | self._unseeable)
-
-    @functools.cached_property
-    def _patches(self) -> Pixels:
-        return np.asarray(cv2.connectedComponents(self._covered)[1])
+    def __init__(self, plan: Plan, bare: Pixels, cards: Pixels, unseeable: Pixels) -> None:
+        self._plan, self.bare, self._cards, self._unseeable = plan, bare, cards, unseeable
+        # How much each cell speaks against a box that does not show there. A marker's card is
+        # above the boxes and may well hide one; most of a robot is lower.
+        self.absence = bare | (~(cards | unseeable) & _LOW_THINGS)
 
     @functools.cached_property
     def _large(self) -> Pixels:
+        """People and the like. Their markers tell a crowd of robots from those."""
         side = round(_LARGE_M / self._plan.cell_m) | 1
-        return np.asarray(cv2.morphologyEx(self._covered, cv2.MORPH_OPEN, np.ones((side, side))))
+        covered = ~(self.bare | self._cards | self._unseeable)
+        return np.asarray(cv2.morphologyEx(covered, cv2.MORPH_OPEN, np.ones((side, side))))
+
+    @functools.cached_property
+    def _patches(self) -> Pixels:
+        return np.asarray(cv2.connectedComponents(self._large)[1])
 
     def _around(self, centre_m: Floats, reach_m: float | Floats) -> tuple[slice, slice]:
         middle, reach = self._plan.to_cells(centre_m, _BOX_MIDDLE_M), reach_m / self._plan.cell_m
@@ -41,15 +41,13 @@ class Cover:
         return np.s_[top:bottom, left:right]
 
     def is_bare(self, centre_m: Floats) -> bool:
-        return bool(self._bare[self._around(centre_m, _NEAR_M / 4)].any())
+        return bool(self.bare[self._around(centre_m, _NEAR_M / 4)].any())
 
     def could_hide(self, centre_m: Floats, reach_m: float) -> bool:
         return bool(self._large[self._around(centre_m, reach_m)].any())
 
     def joins(self, centre_m: Floats, goal: Goal) -> bool:
         """Whether a box could get from here to the goal unseen."""
-        here = self._patches[self._around(centre_m, _NEAR_M)]
-        there = self._patches[self._around(np.array(goal.centre_m), np.divide(goal.size_m, 2))]
-        return bool(
-            goal.covers(centre_m, _NEAR_M) or np.isin(there, np.unique(here[here > 0])).any()
-        )
+        here = self._patches[self._around(centre_m, _LARGE_M)]
+        goal_m = np.array(goal.centre_m), np.divide(goal.size_m, 2) + _NEAR_M
+        return bool(np.isin(self._patches[self._around(*goal_m)], np.unique(here[here > 0])).any())

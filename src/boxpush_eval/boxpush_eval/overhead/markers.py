@@ -3,12 +3,14 @@
 Knowing that, it reads markers of two pixels a cell, at which a general detector loses many.
 """
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 
 from boxpush_core.arena import Floats
 from boxpush_core.images import Pixels
-from boxpush_eval.overhead import ROBOT_IDS, ROBOT_MARKER_M
+from boxpush_eval.overhead import ROBOT_CARD_M, ROBOT_IDS, ROBOT_MARKER_M
 from boxpush_eval.overhead.plan import FINE, Plan
 from boxpush_eval.overhead.robots import Sighting
 from boxpush_eval.overhead.setup import Setup
@@ -47,11 +49,11 @@ class MarkerReader:
         """Centres (as complex numbers) and angles of dark squares of about the right size."""
         block = int(0.45 * self._side_px) | 1
         dark = cv2.adaptiveThreshold(
-            grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, max(block, 3), 6
+            grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, max(block, 3), 10
         )
         centres, angles = [], []
         for contour in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-            if 2 * self._side_px < len(contour) < 9 * self._side_px:
+            if 2.4 * self._side_px < len(contour) < 9 * self._side_px:
                 (x, y), sides, degrees = cv2.minAreaRect(contour)
                 if min(sides) > 0.72 * self._side_px and max(sides) < 1.3 * self._side_px:
                     centres.append(complex(x, y))
@@ -79,6 +81,18 @@ class MarkerReader:
                 heading = (turn + 1) * np.pi / 2 - angles[square]
                 sightings[marker] = self._sighting(time_s, centres[square], heading)
         return sightings
+
+    def cards(self, sightings: Collection[Sighting]) -> Pixels:
+        """255 in the cells that these robots' cards cover."""
+        x, y, heading = np.reshape([each[1:] for each in sightings], (-1, 3)).T
+        square = ROBOT_CARD_M / 2 * np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+        corners = np.outer(np.exp(1j * heading), square - self._setup.marker_behind_axle_m)
+        corners_m = np.dstack([corners.real + x[:, None], corners.imag + y[:, None]])
+        cells = self._plan.to_cells(corners_m, self._setup.marker_height_m)
+        mask = np.zeros(self._plan.shape, np.uint8)
+        for card in cells.round().astype(np.int32):
+            cv2.fillConvexPoly(mask, card, (255,))
+        return mask
 
     def _sighting(self, time_s: float, centre: complex, heading: float) -> Sighting:
         cell = (np.array([centre.real, centre.imag]) + 0.5) / FINE - 0.5

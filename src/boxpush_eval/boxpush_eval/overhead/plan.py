@@ -22,14 +22,17 @@ class Plan:
 
     def __init__(self, arena: Arena, camera: Camera, marker_height_m: float) -> None:
         self.arena, self.camera = arena, camera
-        self._nadir_m, self._camera_height_m = camera.position_m[:2], camera.position_m[2]
+        self._nadir_m, self._camera_height_m = camera.position_m[:2], float(camera.position_m[2])
         floor_m = landmarks.rectangle((0, 0), arena.size_m)
         tallest_m = max(marker_height_m, *(kind.size_m[2] for kind in arena.boxes))
-        extent_m = np.r_[floor_m, self._displaced(floor_m, tallest_m)]
+        raised_m = self._nadir_m + (floor_m - self._nadir_m) * self.magnification(tallest_m)
+        extent_m = np.r_[floor_m, raised_m]
         narrowest_m = min(min(kind.size_m[:2]) for kind in arena.boxes)
         span_m = np.ptp(extent_m, axis=0) + 0.1
         self.cell_m = max(min(narrowest_m / _CELLS_A_BOX, 0.01), span_m.max() / _MOST_CELLS)
-        self._top_left_m = np.array([extent_m[:, 0].min() - 0.05, extent_m[:, 1].max() + 0.05])
+        top_left_m = extent_m[:, 0].min() - 0.05, extent_m[:, 1].max() + 0.05
+        self._cells_a_metre: Floats = np.array([1, -1]) / self.cell_m
+        self._nadir: Floats = (self._nadir_m - top_left_m) * self._cells_a_metre
         columns, rows = np.ceil(span_m / self.cell_m).astype(int)
         self.shape = int(rows), int(columns)
         fine = np.dstack(np.meshgrid(np.arange(FINE * columns), np.arange(FINE * rows)))
@@ -49,19 +52,16 @@ class Plan:
         return np.asarray(cv2.resize(fine, self.shape[::-1], interpolation=cv2.INTER_AREA))
 
     def magnification(self, height_m: float) -> float:
-        return float(self._camera_height_m / (self._camera_height_m - height_m))
-
-    def _displaced(self, points_m: Floats, height_m: float) -> Floats:
-        return np.asarray(self._nadir_m + (points_m - self._nadir_m) * self.magnification(height_m))
+        return self._camera_height_m / (self._camera_height_m - height_m)
 
     def to_cells(self, points_m: Floats, height_m: float) -> Floats:
         """Where something at this height above these points of the floor appears."""
-        offsets_m = self._displaced(points_m, height_m) - self._top_left_m
-        return np.asarray(offsets_m * (1, -1) / self.cell_m)
+        scale = self._cells_a_metre * self.magnification(height_m)
+        return self._nadir + (points_m - self._nadir_m) * scale
 
     def to_floor(self, cells: Floats, height_m: float) -> Floats:
-        shown_m = self._top_left_m + cells * (self.cell_m, -self.cell_m)
-        return np.asarray(self._nadir_m + (shown_m - self._nadir_m) / self.magnification(height_m))
+        scale = self._cells_a_metre * self.magnification(height_m)
+        return self._nadir_m + (cells - self._nadir) / scale
 
     def silhouette(self, corners_m: Floats, height_m: float) -> Pixels:
         """255 in the cells that an upright prism on these corners covers."""

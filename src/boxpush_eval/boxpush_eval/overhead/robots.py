@@ -53,6 +53,10 @@ class _Path:
     stuck_s: float = 0.0
 
 
+def _index(distance_m: float, cells: int) -> int:
+    return min(max(int(distance_m / MAP_CELL_M), 0), cells - 1)
+
+
 @dataclass
 class Fleet:
     arena: Arena
@@ -97,13 +101,11 @@ class Fleet:
             return
         if (stride_m := now.distance_m(path.stride_from)) > _STRIDE_M:
             # Across a gap in the sightings, a robot that turned drove an arc.
-            half_turn = min(now.turn(before), math.pi / 2) / 2
-            path.travel_m += stride_m / float(np.sinc(half_turn / math.pi))
+            half_turn = min(now.turn(before), math.pi / 2) / 2 + 1e-9
+            path.travel_m += stride_m * half_turn / math.sin(half_turn)
             path.stride_from = now
-        place = np.add((now.x, now.y), np.divide(self.arena.size_m, 2))[::-1] // MAP_CELL_M
-        cell = tuple(
-            np.minimum(np.maximum(place, 0), np.subtract(self.stuck_s.shape, 1)).astype(int)
-        )
+        (width_m, height_m), (rows, columns) = self.arena.size_m, self.stuck_s.shape
+        cell = _index(now.y + height_m / 2, rows), _index(now.x + width_m / 2, columns)
         self.presence_s[cell] += now.time_s - before.time_s
         since = path.still_since
         if now.distance_m(since) > STUCK_M or now.turn(since) > math.radians(STUCK_DEG):

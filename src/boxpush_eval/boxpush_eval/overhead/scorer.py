@@ -54,11 +54,12 @@ class View:
         coarse, hsv = self.plan.coarse(fine), colours.to_hsv(fine)
         self._steadiness.check(time_s, coarse)
         bare = self._floor.bare(coarse, elapsed_s) & self._open
-        cover = Cover(self.plan, bare, ~self._open)
+        sightings = self._reader.read(time_s, fine)
+        cover = Cover(self.plan, bare, self._reader.cards(sightings.values()), ~self._open)
         for boxes in self.boxes:
             colour = self.plan.coarse(self._shades[boxes.kind.name].mask(hsv)) & self._open
-            boxes.see(time_s, colour, bare, cover)
-        for marker, sighting in self._reader.read(time_s, fine).items():
+            boxes.see(time_s, colour, cover)
+        for marker, sighting in sightings.items():
             fleet.see(marker, sighting)
 
 

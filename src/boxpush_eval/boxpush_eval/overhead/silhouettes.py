@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from boxpush_core.arena import BoxKind, Floats
 from boxpush_core.images import Pixels
 from boxpush_eval.overhead import landmarks
+from boxpush_eval.overhead.cover import Cover
 from boxpush_eval.overhead.plan import Plan, filled
 
 Cells = NDArray[np.float32]
@@ -50,16 +51,20 @@ def _peak(before: float, at: float, after: float) -> float:
 
 
 class Silhouettes:
-    def __init__(self, plan: Plan, kind: BoxKind, colour: Pixels, bare: Pixels) -> None:
+    def __init__(self, plan: Plan, kind: BoxKind, colour: Pixels, cover: Cover) -> None:
         self._plan, self._height_m = plan, kind.size_m[2]
         scale = plan.magnification(self._height_m / 2) / plan.cell_m
         self._length, self._width = kind.size_m[0] * scale, kind.size_m[1] * scale
         self._most_lean = round(2 * self._height_m / plan.cell_m)
         self._pad = int(self._length + self._width + self._most_lean) + MAX_REACH
         border = (self._pad,) * 4
-        self._colour, self._bare = (
+        self._colour, self._bare, self._absence = (
             np.multiply(cv2.copyMakeBorder(mask, *border, cv2.BORDER_CONSTANT), 1 / 255, dtype="f4")
-            for mask in (colour, cv2.subtract(bare, colour))
+            for mask in (
+                colour,
+                cv2.subtract(cover.bare, colour),
+                cv2.subtract(cover.absence, colour),
+            )
         )
         self._claimed = np.zeros_like(self._colour)
 
@@ -78,7 +83,7 @@ class Silhouettes:
         top, left = row - side // 2 - reach, column - side // 2 - reach
         near = np.s_[top : top + side + 2 * reach, left : left + side + 2 * reach]
         free = np.maximum(self._colour[near] - self._claimed[near], 0)
-        evidence = free - self._bare[near]
+        evidence = free - self._absence[near]
         windows = as_strided(evidence, (places, places, side, side), evidence.strides * 2)
         merits = shapes.reshape(len(shapes), -1) @ windows.reshape(places**2, -1).T
         merits = merits.reshape(-1, places, places)
@@ -90,12 +95,13 @@ class Silhouettes:
         if 0 < across < 2 * reach and 0 < down < 2 * reach:
             x += _peak(*merits[turn, down, across - 1 : across + 2].tolist())
             y += _peak(*merits[turn, down - 1 : down + 2, across].tolist())
+        window = np.s_[top + down : top + down + side, left + across : left + across + side]
         visible = np.vdot(shapes[turn], free[down : down + side, across : across + side])
         return Fit(
             self._plan.to_floor(np.array([x, y]) - self._pad, self._height_m / 2),
             float(visible) / area,
-            float(merits[turn, down, across]) / area,
-            np.s_[top + down : top + down + side, left + across : left + across + side],
+            float(visible - np.vdot(shapes[turn], self._bare[window])) / area,
+            window,
             shapes[turn],
         )
 
@@ -106,13 +112,17 @@ class Silhouettes:
         self._claimed[fit.window] -= fit.shape
 
     def unexplained(self, least: float) -> list[tuple[Floats, float]]:
-        """The centre of each patch of colour that no box claims, and its area in boxes."""
+        """Where to look in each patch of colour that no box claims, and its area in boxes."""
         free = cv2.compare(self._colour - self._claimed, 0.5, cv2.CMP_GT)  # type: ignore[call-overload]
         free = cv2.morphologyEx(free, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8), anchor=(0, 0))
         patches = []
         for contour in cv2.findContours(free, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
             area = (cv2.contourArea(contour) + len(contour) / 2) / (self._length * self._width)
             if area >= least:
-                middle = contour[:, 0].mean(axis=0) + 1 - self._pad
-                patches.append((self._plan.to_floor(middle, self._height_m / 2), area))
+                # A row of boxes is taken apart from its end: a start midway might straddle two.
+                outline = contour[:, 0] + 1.0 - self._pad
+                start = outline.mean(axis=0)
+                if area > 1.5:
+                    start = outline[np.linalg.norm(outline - start, axis=1).argmax()]
+                patches.append((self._plan.to_floor(start, self._height_m / 2), area))
         return patches

@@ -1,6 +1,7 @@
 """`boxpush score`: a real run's throughput, from a camera above the arena."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,12 @@ def setup_from(options: argparse.Namespace) -> Setup:
     )
 
 
+def _sha256(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not the 64 digits that sha256sum prints")
+    return text.lower()
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     source = parser.add_mutually_exclusive_group().add_argument
@@ -70,6 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--counts", type=Path, metavar="CSV", help="a person's counts, in place of the camera's")
     add("--robots", type=between(1, 1000), metavar="N", help="default: the markers that are seen")
     add("--condition", default="real", help="a label for comparing runs (default real)")
+    add("--model-sha256", type=_sha256, metavar="HEX", help="the model that drove, for the record")
     add("--still", type=Path, metavar="PNG", help="only save the first frame, to pick pixels in")
     add("--out", type=Path, help="a new or empty folder (default runs/score-N)")
 
@@ -92,7 +100,9 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.overhead.scorer import Scorer
     from boxpush_eval.summary import plot_progress
 
-    blank = replace(Scorer(setup).run(options.condition), source=str(options.counts))
+    blank = replace(
+        Scorer(setup).run(options.condition, options.model_sha256), source=str(options.counts)
+    )
     corrected = counts.read(options.counts) if options.counts else None
     runs = []
     if corrected and not footages:
@@ -107,6 +117,7 @@ def run(options: argparse.Namespace) -> Outcome:
                 setup,
                 out / f"{number}-{footage.path.stem}" if footages[1:] else out,
                 condition=options.condition,
+                model_sha256=options.model_sha256,
                 start_s=options.start,
                 seconds=options.seconds,
                 corrected=corrected,
