@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Length = Annotated[float, Field(ge=0.01, le=20)]
 Level = Annotated[int, Field(ge=0, le=255)]
+Fleet = Annotated[int, Field(ge=1)]
 Colour = tuple[Level, Level, Level]
 
 
@@ -33,35 +34,62 @@ class Hole(Settings):
 
 
 class Tower(Settings):
+    """The solid landmark that robots know a goal by. A low one is a block."""
+
+    centre_m: tuple[float, float] | None = None  # By default the goal's.
     size_m: tuple[Length, Length]
     height_m: Length
     colours: tuple[Colour, ...] = Field(min_length=1, max_length=10)
 
 
 class Goal(Settings):
-    """A carpet, with a hole and a tower at its centre."""
+    """A rectangle of the floor, with a tower on it."""
 
     accepts: tuple[str, ...] = Field(min_length=1)
     centre_m: tuple[float, float]
     size_m: tuple[Length, Length]
-    colour: Colour
-    hole: Hole
+    colour: Colour | None = None  # Of its carpet, if it has one.
+    hole: Hole | None = None  # At its centre, round the tower.
     tower: Tower
 
     @model_validator(mode="after")
     def _nested(self) -> Self:
+        spare_m = np.subtract(self.size_m, self.tower.size_m) / 2
+        if spare_m.max() <= 0 or not self._within(np.array(self.tower_m), spare_m + 1e-9):
+            raise ValueError("the tower must stand inside its goal, and leave room for boxes")
+        if self.hole is None:
+            return self
         if (np.diff([self.tower.size_m, self.hole.size_m, self.size_m], axis=0) <= 0).any():
             raise ValueError("the tower must be smaller than the hole, and the hole than the goal")
+        if self.tower_m != self.centre_m:
+            raise ValueError("a tower stands in the middle of its hole: leave out its `centre_m`")
+        if self.colour is None:
+            raise ValueError("a hole lies in a carpet: give the goal a `colour`")
         return self
+
+    @property
+    def tower_m(self) -> tuple[float, float]:
+        """The tower's centre."""
+        return self.tower.centre_m or self.centre_m
 
     def covers(self, points_m: Floats, margin_m: float = 0.0) -> Flags:
         return self._within(points_m, np.divide(self.size_m, 2) + margin_m)
 
     def over_hole(self, points_m: Floats, margin_m: float = 0.0) -> Flags:
+        if self.hole is None:
+            return np.zeros(np.shape(points_m)[:-1], bool)
         return self._within(points_m, np.divide(self.hole.size_m, 2) + margin_m)
 
     def _within(self, points_m: Floats, half_m: Floats) -> Flags:
         return np.asarray((np.abs(points_m - self.centre_m) <= half_m).all(axis=-1))
+
+
+class Defaults(Settings):
+    """How the task is run where a command's options do not say."""
+
+    robots: tuple[Fleet, ...] = Field(default=(10,), min_length=1)
+    seconds: float = Field(default=120.0, ge=1, le=36_000)
+    demonstration_robots: Fleet = 10
 
 
 class Arena(Settings):
@@ -74,6 +102,7 @@ class Arena(Settings):
     wall_height_m: Length
     boxes: tuple[BoxKind, ...] = Field(min_length=1)
     goals: tuple[Goal, ...] = Field(min_length=1, max_length=8)
+    defaults: Defaults = Defaults()
 
     @model_validator(mode="after")
     def _boxes_match_goals(self) -> Self:
@@ -97,6 +126,17 @@ class Arena(Settings):
             if (2 * apart_m < np.add(one.size_m, other.size_m)).all():
                 raise ValueError(f"the goals at {one.centre_m} and {other.centre_m} overlap")
         return self
+
+    @model_validator(mode="after")
+    def _goals_alike(self) -> Self:
+        if len({goal.hole is None for goal in self.goals}) > 1:
+            raise ValueError("only some of the goals have a `hole`: give one to all, or to none")
+        return self
+
+    @property
+    def has_holes(self) -> bool:
+        """With holes a delivery is final. Without, a box counts only while it is on its goal."""
+        return self.goals[0].hole is not None
 
     @property
     def box_count(self) -> int:

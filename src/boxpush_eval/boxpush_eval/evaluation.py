@@ -79,7 +79,6 @@ def run_job(job: Job, advance: Callable[[float], object] = lambda _: None) -> Ru
     with filming(job.video, simulation) as film:
         while not card.finished:
             simulation.step(drivers.fleet_commands(driver, simulation))
-            card.observe()
             film()
             advance(1 / CONTROL_RATE_HZ)
     advance(job.seconds - simulation.time_s)

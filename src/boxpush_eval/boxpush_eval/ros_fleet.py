@@ -36,12 +36,8 @@ def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
         stack.callback(rclpy.shutdown)
         film = stack.enter_context(filming(video, simulation))
 
-        def on_step(_: object) -> None:
-            card.observe()
-            film()
-
         switches = [Parameter(name, value=True) for name in ("lockstep", "wait")]
-        node = SimulatorNode(simulation, on_step, parameter_overrides=switches)
+        node = SimulatorNode(simulation, lambda _: film(), parameter_overrides=switches)
         stack.callback(node.destroy_node)
         executor = SingleThreadedExecutor()
         executor.add_node(node)

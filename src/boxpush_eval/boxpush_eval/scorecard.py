@@ -1,6 +1,6 @@
 """Keeps the score of a simulation, and says when its run is over."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from boxpush_eval.results import Run
 from boxpush_sim.simulation import Simulation
@@ -10,12 +10,6 @@ from boxpush_sim.simulation import Simulation
 class Scorecard:
     simulation: Simulation
     limit_s: float
-    delivery_times_s: list[float] = field(default_factory=list)
-
-    def observe(self) -> None:
-        """Call after every step."""
-        new = self.simulation.delivered - len(self.delivery_times_s)
-        self.delivery_times_s += [self.simulation.time_s] * new
 
     @property
     def finished(self) -> bool:
@@ -33,7 +27,7 @@ class Scorecard:
             seed=seed,
             boxes=simulation.arena.box_count,
             seconds=simulation.time_s,
-            delivery_times_s=tuple(self.delivery_times_s),
+            delivery_times_s=tuple(simulation.delivery_times_s),
             robots_lost=int(simulation.lost.sum()),
             travel_m=float(simulation.travel_m.mean()),
             model_sha256=model_sha256,

@@ -157,6 +157,7 @@ def _gaps_to_holes(arena: Arena, pose: Floats, points_m: Floats) -> Floats:
     gaps_m = [
         (np.abs(points_m - goal.centre_m) - np.divide(goal.hole.size_m, 2)).max(axis=1)
         for goal in arena.goals
+        if goal.hole
     ]
     return np.asarray(np.min(gaps_m, axis=0))
 
@@ -166,6 +167,8 @@ def _to_holes(arena: Arena, pose: Floats, rays: Floats, clearance_m: float) -> F
     rays = _in_arena_frame(pose, rays)
     free_m = np.full(len(rays), math.inf)
     for goal in arena.goals:
+        if goal.hole is None:
+            continue
         centre_m, half_m = goal.centre_m - pose[:2], np.divide(goal.hole.size_m, 2)
         # Once that near, only the rays that lead nearer still are closed.
         margin_m = min(clearance_m, (np.abs(centre_m) - half_m).max() - 1e-3)

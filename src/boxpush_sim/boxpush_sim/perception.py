@@ -38,7 +38,7 @@ def _view(simulation: Simulation, robot: int, known: Flags) -> View:
         boxes_m=(simulation.box_poses[boxes, :2] - pose[:2]) @ turn,
         box_goals=np.repeat(accepted, [kind.count for kind in arena.boxes], 0)[boxes][:, towers],
         robots_m=(simulation.robot_poses[others, :2] - pose[:2]) @ turn,
-        towers_m=(np.array([goal.centre_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
+        towers_m=(np.array([goal.tower_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
         pose=pose,
     )
 

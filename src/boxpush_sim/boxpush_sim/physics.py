@@ -44,6 +44,7 @@ def _compile(arena: Arena, robots: int, finger_m: float) -> mujoco.MjModel:
     for side in (-1, 1):
         parts.append(_slab(side * (width + 0.5) / 2, 0, 0.5, height + 1))
         parts.append(_slab(0, side * (height + 0.5) / 2, width + 1, 0.5))
+    parts += [_slab(*goal.tower_m, *goal.tower.size_m) for goal in arena.goals if not goal.hole]
     for kind in arena.each_box:
         x, y, z = kind.size_m
         mass_kg = _BOX_KG_PER_M3 * x * y * z

@@ -48,9 +48,14 @@ def _room(arena: Arena, floor_colour: Floats) -> list[Floats]:
     rows = _raised(_rim(whole, WALL_THICKNESS_M), (0, arena.wall_height_m), arena.wall_colour)
     floor = [whole]
     for goal in arena.goals:
+        if goal.colour is None:
+            continue
         carpet = _rectangle(goal.centre_m, goal.size_m)
-        hole, bottom_m = _rectangle(goal.centre_m, goal.hole.size_m), -goal.hole.depth_m
         floor = [rest for piece in floor for rest in _without(piece, carpet)]
+        if goal.hole is None:
+            rows += _raised([carpet], (0, 0), goal.colour)
+            continue
+        hole, bottom_m = _rectangle(goal.centre_m, goal.hole.size_m), -goal.hole.depth_m
         rows += _raised(_without(carpet, hole), (0, 0), goal.colour)
         # The hole is shaded by its own sides.
         rows += _raised(_rim(hole, 0.01), (bottom_m, -0.002), _SHADE_IN_HOLE * floor_colour)
@@ -61,9 +66,9 @@ def _room(arena: Arena, floor_colour: Floats) -> list[Floats]:
 def _tower(goal: Goal) -> list[Floats]:
     tower = goal.tower
     levels_m = np.linspace(0, tower.height_m, len(tower.colours) + 1)
-    levels_m[0] = -goal.hole.depth_m
+    levels_m[0] = -goal.hole.depth_m if goal.hole else 0
     return [
-        cuboid(goal.centre_m, tower.size_m, levels_m[layer : layer + 2], colour)
+        cuboid(goal.tower_m, tower.size_m, levels_m[layer : layer + 2], colour)
         for layer, colour in enumerate(tower.colours)
     ]
 

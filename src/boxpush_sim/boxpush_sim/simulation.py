@@ -20,6 +20,7 @@ from boxpush_sim.scene import HIDDEN_M, Scene
 from boxpush_sim.top_view import TopView
 
 CONTROL_STEP_S = 1 / CONTROL_RATE_HZ
+STEADY_STAY_S = 3.0
 
 _WHEEL_NOISE = 0.03  # Of each wheel's speed, drawn anew at each step.
 _TO_WHEELS = np.array([[1, 1], [-TREAD_M / 2, TREAD_M / 2]])
@@ -29,7 +30,8 @@ _FROM_WHEELS = np.linalg.inv(_TO_WHEELS)
 class Simulation:
     """The same seed and commands give the same run.
 
-    With `steady`, a box that drops into a hole is put back at a free place, and can count again.
+    With `steady`, a box is put back at a free place, and can count again, once it has dropped into
+    a hole or, where goals have none, once it has been on its goal for `STEADY_STAY_S`.
     """
 
     def __init__(
@@ -55,12 +57,12 @@ class Simulation:
         self._physics = Physics(arena, robots, finger_m)
         self.scene = Scene(arena, robots, finger_m, self.variation.paint)
 
-        self.delivered = 0
         self.travel_m = np.zeros(robots)
         self._poses = np.nan_to_num(self._layout.poses)
         self._in_play: Flags = ~np.isnan(self._layout.poses[:, 0])
         self._heights_m = np.where(self._in_play, 0.0, HIDDEN_M)
-        self._counted = np.zeros(arena.box_count, bool)
+        self._counted_s = np.full(arena.box_count, np.nan)  # Since when each box counts.
+        self._put_back_counted_s: list[float] = []
         names = np.array([kind.name for kind in arena.each_box])
         self._kinds = {kind.name: names == kind.name for kind in arena.boxes}
         self._ticks = 0
@@ -73,6 +75,26 @@ class Simulation:
     @property
     def time_s(self) -> float:
         return round(self._ticks * STEP_S, 6)
+
+    @property
+    def delivery_times_s(self) -> list[float]:
+        """When each delivery that still counts was made, in order."""
+        counted_s = self._counted_s[~np.isnan(self._counted_s)].tolist()
+        return sorted(self._put_back_counted_s + counted_s)
+
+    @property
+    def delivered(self) -> int:
+        """It falls when a box is pushed off a goal that has no hole."""
+        return len(self._put_back_counted_s) + int(np.isfinite(self._counted_s).sum())
+
+    @property
+    def on_goal(self) -> Flags:
+        """Which boxes lie on a goal that accepts them."""
+        on_goal = np.zeros(self.arena.box_count, bool)
+        for name, of_kind in self._kinds.items():
+            on_goal[of_kind] = self.arena.delivers(name, self.box_poses[of_kind, :2])
+        on_goal[~self.on_floor] = False
+        return on_goal
 
     @property
     def robot_poses(self) -> Floats:
@@ -144,15 +166,16 @@ class Simulation:
         return np.asarray((speeds @ _TO_WHEELS * gains) @ _FROM_WHEELS)
 
     def _score(self) -> None:
-        for name, of_kind in self._kinds.items():
-            on_goal = self.arena.delivers(name, self.box_poses[:, :2])
-            new = on_goal & of_kind & self.on_floor & ~self._counted
-            self.delivered += int(new.sum())
-            self._counted |= new
+        on_goal = self.on_goal
+        self._counted_s[on_goal & np.isnan(self._counted_s)] = self.time_s
+        if not self.arena.has_holes:
+            self._counted_s[~on_goal] = np.nan
 
     def _drop(self) -> None:
         """A body tips in once its centre is over a hole, and comes to rest beside the tower."""
         for goal in self.arena.goals:
+            if goal.hole is None:
+                continue
             for body in np.flatnonzero(goal.over_hole(self._poses[:, :2]) & self._in_play):
                 self._physics.remove(body)
                 self._in_play[body] = False
@@ -163,12 +186,17 @@ class Simulation:
                 self._heights_m[body] = -goal.hole.depth_m + 0.02 * body / len(self._poses)
 
     def _put_back(self) -> None:
-        fallen = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
-        for box in np.flatnonzero(fallen):
+        if self.arena.has_holes:
+            done = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
+        else:
+            done = self.time_s - self._counted_s > STEADY_STAY_S - STEP_S / 2
+        for box in np.flatnonzero(done):
             body = self.robots + box
             self._layout.poses = np.where(self._in_play[:, None], self._poses, np.nan)
             pose = self._layout.free_pose(self._layout.radii_m[body])
             if pose is not None:  # Else the floor is full, and the box waits for the next step.
                 self._physics.place(body, pose)
                 self._poses[body], self._heights_m[body] = pose, 0.0
-                self._in_play[body], self._counted[box] = True, False
+                if not np.isnan(self._counted_s[box]):  # Else it fell into another kind's hole.
+                    self._put_back_counted_s.append(float(self._counted_s[box]))
+                self._in_play[body], self._counted_s[box] = True, np.nan

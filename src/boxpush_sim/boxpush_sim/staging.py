@@ -15,7 +15,7 @@ def _towards(angle: float) -> Floats:
 
 def _to_edge(goal: Goal, angle: float) -> float:
     """From the middle of its hole."""
-    return float(1 / np.abs(_towards(angle) / np.divide(goal.hole.size_m, 2)).max())
+    return float(1 / np.abs(_towards(angle) / np.divide((goal.hole or goal.tower).size_m, 2)).max())
 
 
 def _any_goal(layout: Layout) -> Goal:

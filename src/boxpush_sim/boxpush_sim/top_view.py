@@ -57,7 +57,8 @@ def _shadows(arena: Arena, cuboids: Cuboids) -> Cuboids:
     )
     on_floor = (np.abs(shadows[:, :2]) < np.divide(arena.size_m, 2)).all(axis=1)
     for goal in arena.goals:
-        on_floor &= ~goal.covers(shadows[:, :2].astype(float), margin_m=0.04)
+        if goal.colour:
+            on_floor &= ~goal.covers(shadows[:, :2].astype(float), margin_m=0.04)
     return np.compress(on_floor, shadows, axis=0)
 
 

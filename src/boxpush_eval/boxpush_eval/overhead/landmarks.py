@@ -36,12 +36,16 @@ class Landmark(NamedTuple):
 
 
 def carpets(arena: Arena) -> list[Landmark]:
-    return [Landmark(goal.centre_m, goal.size_m, 0.0, goal.colour) for goal in arena.goals]
+    return [
+        Landmark(goal.centre_m, goal.size_m, 0.0, goal.colour)
+        for goal in arena.goals
+        if goal.colour
+    ]
 
 
 def solids(arena: Arena) -> list[Landmark]:
     return [
-        Landmark(goal.centre_m, goal.tower.size_m, goal.tower.height_m, goal.tower.colours[-1])
+        Landmark(goal.tower_m, goal.tower.size_m, goal.tower.height_m, goal.tower.colours[-1])
         for goal in arena.goals
     ]
 
