@@ -1,4 +1,7 @@
-"""`ros2 bag record`, and the node that tells the operator how it is going. Run it on the robot."""
+"""`ros2 bag record`, and the node that tells the operator how it is going. Run it on the robot.
+
+`ros2 launch` runs in the system's Python, so nothing imported here may need a locked package.
+"""
 
 from pathlib import Path
 
@@ -6,11 +9,11 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from boxpush_core.arguments import between
 from boxpush_core.names import check_namespace, check_topic
-from boxpush_core.settings import parse_settings
-from boxpush_teleop.mix import mix
+from boxpush_teleop.health import LOW_DISK_GB
+from boxpush_teleop.mix import USUAL_MIX, mix
 from boxpush_teleop.names import under
-from boxpush_teleop.parameters import RecordingParameters
 from boxpush_teleop.recorder import CAMERA_TOPIC, next_bag, record_command
 from launch import Action, LaunchContext, LaunchDescription
 
@@ -20,10 +23,11 @@ def start(context: LaunchContext) -> list[Action]:
     robot = check_namespace(given["namespace"])
     texts = {key: given[key] for key in ("camera_topic", "mix", "low_disk_gb")}
     # A mistake is refused here, before there is a bag.
-    mix(parse_settings(RecordingParameters, texts, "argument").mix)
-    bag = next_bag(Path(given["out"]).expanduser().absolute(), robot)
+    mix(given["mix"])
+    between(0.0, 1e6)(given["low_disk_gb"])
     # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
     topics = [under(robot, check_topic(given["camera_topic"])), under(robot, "operator")]
+    bag = next_bag(Path(given["out"]).expanduser().absolute(), robot)
     texts["bag"] = str(bag)
     return [
         ExecuteProcess(
@@ -43,13 +47,12 @@ def start(context: LaunchContext) -> list[Action]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    defaults = RecordingParameters()
     arguments = [
         ("namespace", "", "the robot to record"),
         ("out", "bags", "the folder of bags; each run adds a new one"),
         ("camera_topic", CAMERA_TOPIC, "ends in /compressed for JPEG, else raw frames"),
-        ("mix", defaults.mix, "the samples wanted of each kind"),
-        ("low_disk_gb", defaults.low_disk_gb, "warn when less than this is free"),
+        ("mix", USUAL_MIX, "the samples wanted of each kind"),
+        ("low_disk_gb", LOW_DISK_GB, "warn when less than this is free"),
     ]
     return LaunchDescription(
         [

@@ -1,4 +1,7 @@
-"""The gamepad's driver and teleop_node, on the computer that the pad is connected to."""
+"""The gamepad's driver and teleop_node, on the computer that the pad is connected to.
+
+`ros2 launch` runs in the system's Python, so nothing imported here may need a locked package.
+"""
 
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.conditions import IfCondition
@@ -6,21 +9,22 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from boxpush_teleop.parameters import PadParameters
+from boxpush_core.command import Limits
+from boxpush_core.marks import KINDS, VIEWS
+from boxpush_teleop.marker import ERASE_S
 from launch import LaunchDescription
 
-DESCRIPTIONS = {
-    "pad": "a shipped layout (standard, one_stick) or a YAML file",
-    "kind": "the dataset kind to begin with: single, static, dynamic or recovery",
-    "view": "what you drive by: direct (your eyes) or onboard (the stream alone)",
-    "erase_s": "seconds of driving that one press erases",
-    "scale_linear.x": "m/s at full stick",
-    "scale_angular.yaw": "rad/s at full stick",
+PARAMETERS = {
+    "pad": ("standard", "a shipped layout (standard, one_stick) or a YAML file"),
+    "kind": (KINDS[0], "the dataset kind to begin with: single, static, dynamic or recovery"),
+    "view": (VIEWS[0], "what you drive by: direct (your eyes) or onboard (the stream alone)"),
+    "erase_s": (ERASE_S, "seconds of driving that one press erases"),
+    "scale_linear.x": (Limits().linear, "m/s at full stick"),
+    "scale_angular.yaw": (Limits().angular, "rad/s at full stick"),
 }
 
 
 def generate_launch_description() -> LaunchDescription:
-    defaults = PadParameters().model_dump(by_alias=True)
     namespace = LaunchConfiguration("namespace")
     driver = Node(
         package="joy",
@@ -37,7 +41,7 @@ def generate_launch_description() -> LaunchDescription:
         condition=IfCondition(LaunchConfiguration("driver")),
     )
     as_typed = {
-        name: ParameterValue(LaunchConfiguration(name), value_type=str) for name in DESCRIPTIONS
+        name: ParameterValue(LaunchConfiguration(name), value_type=str) for name in PARAMETERS
     }
     teleop = Node(
         package="boxpush_teleop",
@@ -54,8 +58,8 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("driver", default_value="true", description="start joy too"),
             DeclareLaunchArgument("device_id", default_value="0", description="which pad"),
             *(
-                DeclareLaunchArgument(name, default_value=str(defaults[name]), description=text)
-                for name, text in DESCRIPTIONS.items()
+                DeclareLaunchArgument(name, default_value=str(default), description=text)
+                for name, (default, text) in PARAMETERS.items()
             ),
             driver,
             teleop,
