@@ -10,7 +10,7 @@ import numpy as np
 
 from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.topics import TopicChoice
-from boxpush_core.errors import UserError
+from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels, Mask
 from boxpush_core.tables import printable
 from boxpush_training.dataset_file import Entry, LeaveOut, parse_argument
@@ -60,19 +60,20 @@ def read_parts(
 
 
 def print_skipped(parts: Sequence[Part], skipped: Sequence[str]) -> None:
-    lines = [f"skipped: {reason}" for reason in skipped]
+    lines = []
     for part in parts:
         lines += [f"{part.path}: {note}" for note in part.cache.recording.facts.notes]
         if unlabelled := part.unlabelled():
             samples = part.labels.is_sample.sum()
             lines.append(f"{part.path}: {samples} samples; other frames: {unlabelled}")
+    lines += [f"skipped: {reason}" for reason in skipped]  # Last, where it is seen.
     print("".join(f"{printable(line)}\n" for line in lines), end="", file=sys.stderr)
 
 
 def _read_entry(
     entry: Entry, bags: list[Bag], choice: TopicChoice, sampling: Sampling, skipped: list[str]
 ) -> Iterator[Part]:
-    """One unusable bag in a folder of many is passed over. A bag that was named is not."""
+    """Of a folder's many bags, only those with no demonstration to lose are passed over."""
     if len(bags) > 1 and entry.leave_out != LeaveOut():
         raise UserError(f"{entry.path} holds {len(bags)} bags, and leave_out is for one: name it.")
     choice = choice._replace(**entry.model_dump(include={*choice._fields}, exclude_none=True))
@@ -80,9 +81,16 @@ def _read_entry(
     for bag in bags:
         try:
             part = Part(bag, cached(bag, choice, sampling))
-        except UserError as refusal:
+        except NoDemonstration as refusal:
             refusals.append(str(refusal))
             continue
+        except UserError as refusal:
+            if len(bags) == 1:
+                raise
+            raise UserError(
+                f"{refusal} Or move it out of {entry.path}, or list that folder's bags in a "
+                "dataset file, where each has its own choices."
+            ) from None
         if entry.kind:
             part.labels.episodes = [e._replace(kind=entry.kind) for e in part.labels.episodes]
         _leave_out(part, entry.leave_out)

@@ -83,7 +83,7 @@ def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
     except OSError as error:
         if error.filename is not None:
             raise
-        # No UserError, which would pass for a bad bag and be skipped.
+        # No UserError, which would pass for a fault of the bag.
         raise OSError(
             f"cannot read {bag.path} into the cache {path.parent}: {error.strerror}. "
             "Free some space, or set BOXPUSH_CACHE to another folder."

@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
+from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import STOP
 from boxpush_core.errors import UserError
 from boxpush_core.images import CompressedImage, RawImage, to_jpeg
 from boxpush_training.dataset import load_dataset
+from boxpush_training.inspection.summary import headline, summarise
 from sample_bags import (
     command_of,
     drive,
@@ -72,6 +74,27 @@ def test_a_folder_passes_over_a_useless_bag_and_says_so(tmp_path, capsys):
     assert f"skipped: {empty} holds no messages" in capsys.readouterr().err
     with pytest.raises(UserError, match="holds no messages"):
         load_dataset([str(tmp_path / "good"), str(empty)])
+
+
+def test_a_folder_passes_over_no_bag_that_a_choice_would_make_usable(tmp_path):
+    plain_bag(tmp_path / "monday")
+    with BagWriter(tmp_path / "no-teleop") as bag:
+        bag.frame(0.0, image(1))
+    with BagWriter(tmp_path / "tuesday") as bag:
+        drive(bag, range(1, 6))
+        new = types.typestore().types
+        header = new["std_msgs/msg/Header"](new["builtin_interfaces/msg/Time"](0, 0), "")
+        depth = new[types.IMAGE](header, 1, 1, "16UC1", 0, 2, np.zeros(2, np.uint8))
+        bag.write(0.95, "camera/depth/image_rect_raw", depth)
+    with pytest.raises(UserError, match=r"tuesday has several cameras.*--camera-topic.*move it"):
+        load_dataset([str(tmp_path)])
+    dataset = load_dataset([str(tmp_path)], camera_topic="camera/image_raw")
+    assert headline(summarise(dataset)).endswith("15 unspecified; 1 bag skipped")
+
+    with BagWriter(tmp_path / "wednesday", "mouse2") as bag:
+        drive(bag, range(1, 6))
+    with pytest.raises(UserError, match="wednesday has no camera topic"):
+        load_dataset([str(tmp_path)], camera_topic="/camera/image_raw")
 
 
 def test_several_bags_keep_their_own_episodes_segments_and_kinds(tmp_path):

@@ -11,7 +11,7 @@ import yaml
 from boxpush_core.bags.mcap_file import read_mcap
 from boxpush_core.bags.sqlite_file import journals, read_sqlite
 from boxpush_core.bags.storage import Report, Topic, Wanted
-from boxpush_core.errors import UserError
+from boxpush_core.errors import NoDemonstration, UserError
 
 METADATA = "metadata.yaml"
 _STORAGE_NAME = re.compile(r"(?P<stem>[^.].*?)(_(?P<part>\d+))?\.(?P<format>mcap|db3)(\.zstd)?")
@@ -49,7 +49,7 @@ class Bag:
 
         list(self.messages(count, problems.append))
         if not counts:
-            raise UserError(no_messages(self, problems))
+            raise no_messages(self, problems)
         return counts
 
     def state_on_disk(self) -> list[object]:
@@ -60,9 +60,11 @@ class Bag:
         return [changes, sorted(self.listed.items()), self.notes]
 
 
-def no_messages(bag: Bag, problems: list[str]) -> str:
+def no_messages(bag: Bag, problems: list[str]) -> NoDemonstration:
     cause = f" ({problems[0]})" if problems else ""
-    return f"{bag.path} holds no messages{cause}: record it again, or leave it out."
+    return NoDemonstration(
+        f"{bag.path} holds no messages{cause}: record it again, or leave it out."
+    )
 
 
 def find_bags(path: Path) -> list[Bag]:

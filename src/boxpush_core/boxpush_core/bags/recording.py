@@ -17,7 +17,7 @@ from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
 from boxpush_core.bags.threads import map_in_threads
 from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
 from boxpush_core.command import POLICY_FRAME_ID
-from boxpush_core.errors import UserError
+from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments
 from boxpush_core.marks import OperatorState
 from boxpush_core.operator_log import OperatorLog
@@ -67,7 +67,7 @@ def read_recording(
     try:
         camera, commands = choose_topics(counts, choice)
     except UserError as error:
-        raise UserError(f"{bag.path} {error}") from None
+        raise type(error)(f"{bag.path} {error}") from None
 
     def attempt(frame: _Frame) -> tuple[_Frame, Converted | UserError]:
         try:
@@ -167,7 +167,8 @@ class _Reader:
         else:
             stamped = self._commands.type == types.TWIST_STAMPED
             if stamped and message.header.frame_id == POLICY_FRAME_ID:
-                raise UserError(f"{self._bag.path} {no_demonstration('a policy', self._commands)}")
+                cause = no_demonstration("a policy", self._commands)
+                raise NoDemonstration(f"{self._bag.path} {cause}")
             twist = message.twist if stamped else message
             self._twists.extend((twist.linear.x, twist.angular.z))
         self._commanded.append(len(self._times_ns) - 1)
@@ -185,7 +186,7 @@ class _Reader:
 
     def recording(self) -> Recording:
         if not self._times_ns:
-            raise UserError(no_messages(self._bag, self._notes))
+            raise no_messages(self._bag, self._notes)
         if not self._taken:
             cause = [*self._refusals, *self._notes, "it has no messages"][0]
             raise UserError(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boxpush_core import message_types as types
 from boxpush_core.bags.storage import Topic
-from boxpush_core.errors import UserError
+from boxpush_core.errors import NoDemonstration, UserError
 
 CAMERAS = (types.IMAGE, types.COMPRESSED_IMAGE)
 TWISTS = (types.TWIST, types.TWIST_STAMPED)
@@ -28,20 +28,38 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
     """The camera and the commands. An error's message goes on from the bag's name."""
     everything = sorted(counts)
     if not _of(everything, CAMERAS):
-        raise UserError(
+        raise NoDemonstration(
             f"has no camera (no Image or CompressedImage topic among {_names(everything)}): "
             "record the camera's topic too."
+        )
+    if not _of(everything, COMMANDS):
+        raise NoDemonstration(
+            "has no commands (no Operator, Twist or TwistStamped topic among "
+            f"{_names(everything)}): record 'operator' or 'cmd_vel' too."
         )
     camera = _named(_of(everything, CAMERAS), choice.camera_topic, choice, "camera")
     commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
     robot, own = _one_robot(everything, choice.namespace, [*filter(None, (commands, camera))])
     camera = camera or _camera(own, counts)
-    commands = commands or _commands(own, robot)
+    commands = commands or _commands(own, robot, counts)
     if commands.type != types.OPERATOR:
-        for type_name, who in ((types.POLICY_STATUS, "a policy"), (types.GATE_STATE, "the gate")):
-            if _of(own, (type_name,)):
-                raise UserError(no_demonstration(who, commands))
+        _refuse_other_drivers(own, commands)
     return camera, commands
+
+
+def _refuse_other_drivers(own: list[Topic], commands: Topic) -> None:
+    if _of(own, (types.POLICY_STATUS,)) or any(t.name.endswith("/policy/cmd_vel") for t in own):
+        driver = "a policy"
+    elif _of(own, (types.GATE_STATE,)):
+        driver = "the gate"
+    else:
+        return
+    if _of(own, (types.OPERATOR,)):
+        raise UserError(
+            f"was recorded while {driver} drove, so {commands.name} is no demonstration: "
+            "leave out --command-topic, and the labels come from 'operator'."
+        )
+    raise NoDemonstration(no_demonstration(driver, commands))
 
 
 def no_demonstration(driver: str, commands: Topic) -> str:
@@ -88,15 +106,13 @@ def _camera(own: list[Topic], counts: Counter[Topic]) -> Topic:
     return max(cameras, key=counts.__getitem__)
 
 
-def _commands(own: list[Topic], robot: str) -> Topic:
+def _commands(own: list[Topic], robot: str, counts: Counter[Topic]) -> Topic:
     twists = _of(own, TWISTS)
     cmd_vel = [topic for topic in twists if topic.name == _absolute(f"{robot}/cmd_vel")]
     choices = _of(own, (types.OPERATOR,)) or cmd_vel or twists
     if not choices:
-        raise UserError(
-            f"has no commands (no Operator, Twist or TwistStamped topic among {_names(own)}): "
-            "record 'operator' or 'cmd_vel' too."
-        )
+        others = _names(_of(counts, COMMANDS))
+        raise UserError(f"has no commands for {robot}: give --command-topic one of {others}.")
     if len(choices) > 1:
         raise UserError(
             f"has several command topics ({_names(choices)}): choose one with --command-topic."

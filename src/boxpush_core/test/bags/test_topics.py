@@ -58,7 +58,7 @@ def test_one_camera_with_several_transports_is_one_camera():
 
 
 def test_operator_comes_first_and_cmd_vel_second():
-    topics = robot() | {"/policy/cmd_vel": TWIST_STAMPED}
+    topics = robot() | {"/cmd_vel_smoothed": TWIST_STAMPED}
     assert choose(topics)[1] == "/cmd_vel"
     assert choose(topics | {"/operator": OPERATOR, "/status": POLICY_STATUS})[1] == "/operator"
 
@@ -82,8 +82,9 @@ POLICY = {"/policy/status": POLICY_STATUS}
         (robot(), {"camera_topic": "/eye"}, "no camera topic /eye.*/camera/image_raw"),
         ({"/image": IMAGE, "/x": TWIST, "/y": TWIST}, {}, "/x, /y.*--command-topic"),
         (robot() | POLICY, {}, "a policy drove.*operator"),
+        (robot() | {"/policy/cmd_vel": TWIST}, {}, "a policy drove.*operator"),
         (robot() | {"/gate/state": GATE_STATE}, {}, "the gate drove"),
-        (robot() | POLICY | {"/operator": OPERATOR}, {"command_topic": "cmd_vel"}, "a policy"),
+        (robot() | POLICY | {"/operator": OPERATOR}, {"command_topic": "cmd_vel"}, "leave out"),
         (
             robot("/a") | robot("/b"),
             {"camera_topic": "/a/camera/image_raw", "command_topic": "/b/cmd_vel"},

@@ -89,7 +89,9 @@ def headline(document: Document) -> str:
     minutes = document["samples"] / document["rate_hz"] / 60
     kinds = ", ".join(f"{count} {kind}" for kind, count in document["kinds"].items())
     counts = f"{_count(document['samples'], 'sample')} ({minutes:.1f} min)"
-    return f"{counts} in {_count(len(document['episodes']), 'episode')}{kinds and f': {kinds}'}"
+    text = f"{counts} in {_count(len(document['episodes']), 'episode')}{kinds and f': {kinds}'}"
+    skipped = len(document["skipped_bags"])
+    return f"{text}; {_count(skipped, 'bag')} skipped" if skipped else text
 
 
 def describe_bag(bag: Document) -> str:
