@@ -76,6 +76,19 @@ class Labels:
     def is_sample(self) -> Mask:
         return np.asarray(self.fate == Fate.SAMPLE)
 
+    @property
+    def is_driven(self) -> Mask:
+        """The samples, and what `keep_outside_episodes` would add to them."""
+        return np.isin(self.fate, (Fate.SAMPLE, Fate.OUTSIDE))
+
+    def keep_outside_episodes(self) -> None:
+        """Makes each stretch that was driven with no episode open an episode, after the others."""
+        outside = self.fate == Fate.OUTSIDE
+        stretch = np.cumsum(np.diff(outside.astype(int), prepend=0) > 0)[outside]
+        self.fate[outside] = Fate.SAMPLE
+        self.episode[outside] = len(self.episodes) + stretch - 1
+        self.episodes += [Episode()] * int(stretch.max(initial=0))
+
     def frames_by_episode(self, among: Mask | None = None) -> list[Indices]:
         """For each of `episodes`, its frames in order."""
         frames = np.arange(len(self.fate)) if among is None else np.flatnonzero(among)
@@ -93,7 +106,7 @@ class Labels:
 
     def end_with_recording(self, moments_s: Times, ends_s: Times | float) -> None:
         """Takes the label from frames whose command may have come after the recording ended."""
-        self.fate[self.is_sample & (moments_s > ends_s + ROUNDING_S)] = Fate.RECORDING_ENDED
+        self.fate[self.is_driven & (moments_s > ends_s + ROUNDING_S)] = Fate.RECORDING_ENDED
 
     def trim_idle(self, rate_hz: float) -> None:
         """Takes the label from standing still at an episode's ends. Waiting inside it stays."""

@@ -50,7 +50,8 @@ class _Session:
 class OperatorLog:
     """All messages so far. Verdicts come late, so labels are worked out afresh when asked for.
 
-    If no episode was ever opened, each hold of the dead-man counts as one.
+    If no episode was ever opened, each hold of the dead-man counts as one. A verdict tells of an
+    episode too: teleop may have outlived the recording that holds it.
     """
 
     def __init__(self) -> None:
@@ -85,7 +86,9 @@ class OperatorLog:
 
     def label(self, received_s: Times, moments_s: Times) -> Labels:
         """Labels for ascending `moments_s`, given the receive time of each message added."""
-        labels = Labels.blank(len(moments_s), self._episodes())
+        has_marks = bool(self._marked) or any(each.endings for each in self._sessions.values())
+        episodes = self._marked_episodes() if has_marks else list(self._holds)
+        labels = Labels.blank(len(moments_s), episodes)
         rows = np.array(self._rows).view(_ROW)
         drivers = np.zeros(len(moments_s), int)
         for session in self._sessions.values():
@@ -99,7 +102,7 @@ class OperatorLog:
             heard = age_s < OPERATOR_TIMEOUT_S
             # NaN says that a person has the robot, but gives no command.
             driven = heard & (row["driving"] > 0) & is_usable(row["command"])
-            episode = row["episode"][:, int(bool(self._marked))].astype(np.int64)
+            episode = row["episode"][:, int(has_marks)].astype(np.int64)
 
             fate = np.where(heard, Fate.NOT_DRIVEN, Fate.NO_COMMAND)
             fate[driven] = np.where(episode[driven] == NO_EPISODE, Fate.OUTSIDE, Fate.SAMPLE)
@@ -111,20 +114,19 @@ class OperatorLog:
             labels.episode[frames[speaks]] = episode[speaks]
             labels.actions[frames[driven]] = row["command"][driven]
             drivers[frames] += driven
-        labels.fate[labels.is_sample & (drivers > 1)] = Fate.CONTESTED
-        if self._marked:
+        labels.fate[labels.is_driven & (drivers > 1)] = Fate.CONTESTED
+        if has_marks:
             discarded = [i for i, e in enumerate(labels.episodes) if e.ending == "discarded"]
             labels.fate[np.isin(labels.episode, discarded)] = Fate.DISCARDED
         else:
             labels.episode = _with_lead_in(labels.episode)
         return labels
 
-    def _episodes(self) -> list[Episode]:
-        marked = [
+    def _marked_episodes(self) -> list[Episode]:
+        return [
             episode._replace(ending=self._sessions[session].endings.get(number, "open"))
             for (session, number), (_, episode) in self._marked.items()
         ]
-        return marked or list(self._holds)
 
 
 def _with_lead_in(episode: Indices) -> Indices:

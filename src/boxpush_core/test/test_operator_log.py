@@ -89,6 +89,11 @@ def test_discarding_the_only_episode_does_not_bring_back_the_rule_for_no_marks()
     assert drawn(run([DRIVE, episode(1), {"verdicts": (Verdict(Action.DISCARD, 1),)}])) == "..."
 
 
+def test_a_verdict_on_an_earlier_bags_episode_shows_that_marks_are_in_use():
+    labels = run([{"verdicts": (Verdict(Action.SAVE, 3),)}] * 3)
+    assert labels.fate.tolist() == [Fate.OUTSIDE] * 3
+
+
 @pytest.mark.parametrize("marks", [DRIVE, episode(1)])
 def test_an_erased_span_is_neither_label_nor_history(marks):
     erase = {**marks, "verdicts": (Verdict(Action.ERASE, 0, 100.4, 101.0),)}

@@ -66,6 +66,11 @@ def print_skipped(parts: Sequence[Part], skipped: Sequence[str]) -> None:
         if unlabelled := part.unlabelled():
             samples = part.labels.is_sample.sum()
             lines.append(f"{part.path}: {samples} samples; other frames: {unlabelled}")
+            if part.labels.is_driven.sum() > 2 * samples:
+                lines.append(
+                    f"{part.path}: most of the driving had no episode open; to train on it too, "
+                    "give the bag 'keep_outside_episodes: true' in a dataset file"
+                )
     lines += [f"skipped: {reason}" for reason in skipped]  # Last, where it is seen.
     print("".join(f"{printable(line)}\n" for line in lines), end="", file=sys.stderr)
 
@@ -91,6 +96,8 @@ def _read_entry(
                 f"{refusal} Or move it out of {entry.path}, or list that folder's bags in a "
                 "dataset file, where each has its own choices."
             ) from None
+        if entry.keep_outside_episodes:
+            part.labels.keep_outside_episodes()
         if entry.kind:
             part.labels.episodes = [e._replace(kind=entry.kind) for e in part.labels.episodes]
         _leave_out(part, entry.leave_out)

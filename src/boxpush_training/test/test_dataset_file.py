@@ -8,7 +8,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.marks import STATIC_MIX
 from boxpush_training.dataset import load_dataset
 from boxpush_training.dataset_file import parse_argument
-from sample_bags import marked_bag, numbers_of, plain_bag, recorded
+from sample_bags import command_of, marked_bag, numbers_of, plain_bag, recorded
 
 
 @pytest.fixture
@@ -46,6 +46,17 @@ bags:
 """
     assert load(text) == [1, 2, 3, 4, 9, 10, 11, 12, 22, 23, 27, 28, 29]
     assert load.dataset.segment.tolist() == [0] * 4 + [1] * 4 + [2] * 2 + [3] * 3
+
+
+def test_driving_is_not_lost_for_good_by_one_press_of_start(load, tmp_path, capsys):
+    steps = [{}, {}, {"driving": False}, {}, {"episode": 1}, {}]
+    marked_bag(tmp_path / "late", steps)
+    assert load("bags: late") == [5]
+    assert "keep_outside_episodes: true" in capsys.readouterr().err
+    assert load("bags: {path: late, keep_outside_episodes: true}") == [1, 2, 4, 5, 6]
+    assert load.dataset.episode.tolist() == [1, 1, 2, 0, 3]
+    assert load.dataset.segment.tolist() == [0, 0, 1, 2, 3]
+    np.testing.assert_allclose(load.dataset.actions, [command_of(n) for n in (1, 2, 4, 5, 6)])
 
 
 def test_the_mix_takes_exactly_so_many_of_each_kind(load, capsys):
