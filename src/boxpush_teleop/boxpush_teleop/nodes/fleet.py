@@ -75,6 +75,11 @@ class Order:
         for robot in robots:
             self._calls.setdefault(robot, [])
 
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """Those that have come so far."""
+        return dict(self._answers)
+
     def can_reach_all(self) -> bool:
         reachable = [self._client(robot).service_is_ready() for robot in self._calls]
         return all(reachable)

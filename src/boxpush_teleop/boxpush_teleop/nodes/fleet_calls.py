@@ -50,20 +50,29 @@ class FleetCalls:
         self._wait(lambda: all(read(names).values()))
         return read(names)
 
-    def order(self, service: str, robots: Sequence[str] = ()) -> dict[str, Answer]:
+    def order(
+        self,
+        service: str,
+        robots: Sequence[str] = (),
+        on_answer: Callable[[str, Answer], object] = lambda *_: None,
+    ) -> dict[str, Answer]:
         """To the robots named, or else to all that can be found."""
         order = Order(self._fleet, service, robots)
 
-        def send(found: list[str]) -> None:
+        def send(found: Sequence[str] = ()) -> bool:
             order.include(found)
-            order.advance()
+            known = order.answers
+            is_done = order.advance()
+            for robot, answer in order.answers.items() - known.items():
+                on_answer(robot, answer)
+            return is_done
 
         if service == "start":  # robots start together, but each stops as soon as it can
             order.include(robots or self.find())
             self._wait(order.can_reach_all)
         elif not robots:
             self.find(send, QUIET_FOR_STOPS_S)
-        self._wait(order.advance)
+        self._wait(send)
         return order.finish()
 
     def _wait(self, done: Callable[[], bool], timeout_s: float | None = None) -> bool:

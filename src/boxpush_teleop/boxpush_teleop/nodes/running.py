@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
@@ -13,11 +14,15 @@ from rclpy.signals import SignalHandlerOptions
 
 from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
-from boxpush_core.settings import AnySettings, parse_settings
+
+if TYPE_CHECKING:
+    from boxpush_core.settings import AnySettings
 
 
-def read_parameters(node: Node, kind: type[AnySettings]) -> AnySettings:
+def read_parameters(node: Node, kind: "type[AnySettings]") -> "AnySettings":
     """Declares the fields of `kind`. Untyped, so that a speed may be written 1 as well as 1.0."""
+    from boxpush_core.settings import parse_settings  # here, or an emergency stop waits for it
+
     values = {}
     for name, field in kind.model_fields.items():
         key = field.alias or name

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from typing import Any
 
 from boxpush_core.arguments import between
@@ -51,11 +52,16 @@ def run(options: argparse.Namespace) -> Outcome:
         raise UserError(f"say which robots to {action}: give their namespaces, or --all.")
     from boxpush_teleop.nodes.fleet_calls import connect
 
+    def tell(robot: str, answer: Any) -> None:
+        # The table waits for the last robot, and whoever stops a fleet must know sooner.
+        if action in ("stop", "emergency-stop"):
+            print(f"{robot}: {answer.message}", file=sys.stderr)
+
     with connect(options.timeout) as fleet:
         if action == "list":
             rows = {name: _state(state) for name, state in fleet.states(options.robots).items()}
         else:
-            answers = fleet.order(action.replace("-", "_"), options.robots)
+            answers = fleet.order(action.replace("-", "_"), options.robots, tell)
             rows = {name: answer._asdict() for name, answer in answers.items()}
     robots = [{"robot": name, **rows[name]} for name in sorted(rows, key=natural_order)]
     missing = [robot["robot"] for robot in robots if not robot["confirmed"]]

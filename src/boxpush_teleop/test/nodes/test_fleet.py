@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import pytest
@@ -43,6 +45,14 @@ def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
     _, absent, frozen, well, total = result.stdout.splitlines()
     assert "not found" in absent and "no answer" in frozen and "yes" in well
     assert total.endswith("Did not: /absent /frozen")
+    assert "/well: emergency stop is on" in result.stderr  # said at once, before the wait
+
+
+def test_a_stop_waits_for_no_import_that_it_does_not_need():
+    program = "import sys, boxpush_core.cli, boxpush_teleop.verbs.fleet"
+    program += ", boxpush_teleop.nodes.fleet_calls; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "rclpy" in loaded and not {"pydantic", "ruamel.yaml", "rosbags"} & set(loaded)
 
 
 def test_a_slow_order_does_not_cut_the_search_short():
