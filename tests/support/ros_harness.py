@@ -216,13 +216,16 @@ class Onboard:
 def assert_stops_in_time(robot, fault, repair):
     """The wheels stop within 0.6 s of `fault()`.
 
-    A busy test machine can hold up any process, so a late stop is tried again after `repair()`.
-    Wheels that do not stop at all fail at once.
+    A busy test machine can hold up any process, so after `repair()` there are up to two more
+    tries. Stops in time must outnumber late ones, or a time limit that is only sometimes kept
+    would pass. Wheels that do not stop at all fail at once.
     """
-    delays_s = []
-    for _ in range(3):
+    delays_s, lead = [], 0
+    while len(delays_s) < 3:
         delays_s.append(robot.seconds_to_stop(fault))
-        if delays_s[-1] <= 0.6:
+        if delays_s[-1] >= 0:  # Wheels that had stopped before the fault show nothing.
+            lead += 1 if delays_s[-1] <= 0.6 else -1
+        if lead > 0:
             print(f"stopped after {delays_s[-1]:.3f} s")
             return
         repair()
