@@ -62,6 +62,8 @@ class Pad:
         self._intent: Intent | None = None
         self._let_go_s: float | None = None
         self._down: set[Press] = set()
+        # Lost in a take-over. Plugging it in again must not set the robot going.
+        self.awaits_dead_man = False
 
     def report(
         self, axes: Sequence[float], buttons: Sequence[int], now_s: float, sent_s: float
@@ -74,10 +76,12 @@ class Pad:
             self._down = down  # held since before we started
         if not self.is_live(now_s):
             self._let_go_s = None
+        if self._intent and self._intent.driving and now_s - self._heard_s > SILENT_AFTER_S:
+            self.awaits_dead_man = True
         presses = [press for press in Press if press in down - self._down]
         self._down, self._heard_s = down, now_s
         if buttons[layout.enable_button]:
-            self._let_go_s = None
+            self._let_go_s, self.awaits_dead_man = None, False
             self._intent = self._drive(axes)
         else:
             self._let_go(sent_s)
@@ -99,7 +103,7 @@ class Pad:
         if self._let_go_s is None:
             self._let_go_s = sent_s
         # abs: the sender's clock may step back.
-        if abs(sent_s - self._let_go_s) >= RELEASE_AFTER_S:
+        if abs(sent_s - self._let_go_s) >= RELEASE_AFTER_S and not self.awaits_dead_man:
             self._intent = RELEASE
         elif self._intent and self._intent.driving:
             self._intent = HOLD

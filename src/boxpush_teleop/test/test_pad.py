@@ -63,9 +63,18 @@ def test_an_unplugged_pad_never_releases(last_reports):
     hand.hold(DEAD_MAN, forwards=1)
     hand.hold(reports=last_reports, every_s=0.001)  # SDL lets go of everything first
     assert [hand.intent(later_s) for later_s in (0.31, 1.0, 2.0)] == [HOLD, HOLD, None]
-    hand.hold(every_s=5.0)
+    hand.hold(every_s=5.0)  # nor does plugging it in again
+    hand.hold(reports=20)
     assert hand.intent() == HOLD
-    hand.hold(reports=3)
+    hand.hold(DEAD_MAN)
+    hand.hold(reports=4)
+    assert hand.intent() == RELEASE
+
+
+def test_a_pad_that_was_not_driving_does_not_take_the_robot_when_it_returns():
+    hand = Hand()
+    hand.hold(reports=4)
+    hand.hold(every_s=5.0)
     assert hand.intent() == RELEASE
 
 

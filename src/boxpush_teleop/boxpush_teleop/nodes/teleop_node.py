@@ -56,6 +56,8 @@ class TeleopNode(Node):
         live = self._pad.is_live(now_s)
         if live != self._pad_was_live:
             self._say("the pad is connected" if live else "the pad went silent", not live)
+            if live and self._pad.awaits_dead_man:
+                self._say("the robot waits: press and release the dead-man to hand it back", True)
         self._pad_was_live = live
 
     def _summarise(self) -> None:
