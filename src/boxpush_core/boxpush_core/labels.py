@@ -14,6 +14,8 @@ HISTORY_FRAMES = 32
 # A shorter stop at an episode's end is the stick passing through zero.
 IDLE_S = 0.5
 _STILL = (0.001, 0.005)  # m/s, rad/s
+# A sender of changes alone repeats no command. One that does is silent after this long.
+_REPEATED_SHARE, _SILENT_S = 0.1, 1.0
 # Keeps a command sent exactly half a step after its frame from being decided by rounding.
 ROUNDING_S = 1e-6
 
@@ -41,7 +43,7 @@ class Fate(IntEnum):
 REASONS = {
     Fate.NO_COMMAND: "with no command in force",
     Fate.NOT_DRIVEN: "in which no person drove",
-    Fate.CONTESTED: "with two operators driving",
+    Fate.CONTESTED: "with two operators at once",
     Fate.RECORDING_ENDED: "just before a pause or the end",
     Fate.IDLE: "idle at an episode's ends",
     Fate.OUTSIDE: "driven with no episode open",
@@ -163,6 +165,20 @@ def label_from_twists(
         labels.actions[known] = commands[newest[known]]
         labels.fate[known] = Fate.SAMPLE
     return labels
+
+
+def unrepeated(labels: Labels, commands: Times, received_s: Times, moments_s: Times) -> Mask:
+    """The samples, idle ends aside, at which a sender that usually repeats itself was silent.
+
+    The bag cannot tell whether the base drove on then, or whether anyone held the pad.
+    """
+    moving = labels.is_sample & ~is_still(labels.actions)
+    repeats = (commands[1:] == commands[:-1]).all(axis=1).sum()
+    if not moving.any() or repeats < _REPEATED_SHARE * len(commands):
+        return np.zeros(len(moments_s), bool)
+    age_s = moments_s - received_s[newest_at(received_s, moments_s)]
+    inside = np.maximum.accumulate(moving) & np.maximum.accumulate(moving[::-1])[::-1]
+    return np.asarray(labels.is_sample & inside & (age_s > _SILENT_S))
 
 
 def is_still(actions: NDArray[np.float32]) -> Mask:

@@ -90,7 +90,7 @@ class OperatorLog:
         episodes = self._marked_episodes() if has_marks else list(self._holds)
         labels = Labels.blank(len(moments_s), episodes)
         rows = np.array(self._rows).view(_ROW)
-        drivers = np.zeros(len(moments_s), int)
+        drivers, holders = np.zeros((2, len(moments_s)), int)
         for session in self._sessions.values():
             messages = np.array(session.messages)
             heard_s = received_s[messages]
@@ -100,8 +100,9 @@ class OperatorLog:
             frames, newest = frames[newest >= 0], messages[newest[newest >= 0]]
             row, age_s = rows[newest], moments_s[frames] - received_s[newest]
             heard = age_s < OPERATOR_TIMEOUT_S
+            held = heard & (row["driving"] > 0)
             # NaN says that a person has the robot, but gives no command.
-            driven = heard & (row["driving"] > 0) & is_usable(row["command"])
+            driven = held & is_usable(row["command"])
             episode = row["episode"][:, int(has_marks)].astype(np.int64)
 
             fate = np.where(heard, Fate.NOT_DRIVEN, Fate.NO_COMMAND)
@@ -114,7 +115,9 @@ class OperatorLog:
             labels.episode[frames[speaks]] = episode[speaks]
             labels.actions[frames[driven]] = row["command"][driven]
             drivers[frames] += driven
-        labels.fate[labels.is_driven & (drivers > 1)] = Fate.CONTESTED
+            holders[frames] += held
+        # The gate obeys one of them, even if that one only holds the robot still.
+        labels.fate[labels.is_driven & (holders > 1)] = Fate.CONTESTED
         if has_marks:
             discarded = [i for i, e in enumerate(labels.episodes) if e.ending == "discarded"]
             labels.fate[np.isin(labels.episode, discarded)] = Fate.DISCARDED

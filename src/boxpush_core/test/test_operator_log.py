@@ -153,6 +153,12 @@ def test_a_second_sender_matters_only_while_it_drives(idle_session_first):
     assert labels.actions[labels.is_sample, 0] == pytest.approx(0.1)
 
 
+def test_no_label_while_a_second_sender_holds_the_robot_still():
+    keys = messages([HOLD] * 3 + [RELEASED] * 2, session=2)
+    labels = label(keys + messages([RELEASED] + [DRIVE] * 4), 5)
+    assert labels.is_sample.tolist() == [False, False, False, True, True]
+
+
 def test_an_overtaken_message_is_ignored():
     late = 0.29, OperatorState(1, 100.0, True, -0.2, 0.0)
     assert label([*messages([DRIVE] * 2), late], 2).actions[:, 0] == pytest.approx(0.1)

@@ -18,7 +18,7 @@ from boxpush_core.bags.threads import map_in_threads
 from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import NoDemonstration, UserError
-from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments
+from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments, unrepeated
 from boxpush_core.marks import OperatorState
 from boxpush_core.operator_log import OperatorLog
 from boxpush_core.progress import progress
@@ -210,6 +210,7 @@ class _Reader:
         else:
             twists = np.array(self._twists).reshape(-1, 2)
             labels = label_from_twists(twists, times_s[commanded], moments_s, since_s)
+            self._note_silence(frames_s[unrepeated(labels, twists, times_s[commanded], moments_s)])
         labels.end_with_recording(moments_s, until_s)
         # The selector misses a clock step that is shorter than the camera's interval.
         fresh = np.array(self._fresh, bool) | (np.diff(frames_s, prepend=-np.inf) > gap_s + 1e-6)
@@ -228,6 +229,14 @@ class _Reader:
             notes=self._notes + self._last_notes(len(steps), camera_hz),
         )
         return Recording(frames_s, fresh, labels, facts)
+
+    def _note_silence(self, frames_s: Times) -> None:
+        if frames_s.size:
+            self._notes.append(
+                f"{self._commands.name} fell silent for {frames_s.size} frames, first at "
+                f"{frames_s[0]:.1f} s, and its last command was taken to hold: if nobody drove "
+                "then, leave those spans out in a dataset file"
+            )
 
     def _last_notes(self, steps: int, camera_hz: float) -> list[str]:
         notes = []
