@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boxpush_core.command import STOP, Command, Limits
 from boxpush_core.marks import OPERATOR_TIMEOUT_S
-from boxpush_policy.timing import TIMEOUT_S
+from boxpush_policy.timing import LEASE_S, TIMEOUT_S
 
 HOLD = Command(math.nan, math.nan)  # A person has the robot, but gives no command.
 
@@ -31,6 +31,8 @@ class Gate:
     limits: Limits
     started: bool = False
     emergency_stopped: bool = False
+    _lease_end_s: float = math.inf
+    _lease_lapsed: bool = False
     _session: int | None = None  # Of the teleop that has taken over.
     _operator: Command = STOP
     _operator_s: float = -math.inf
@@ -48,17 +50,25 @@ class Gate:
         elif self._session in (None, session) or self._operator_is_silent(now_s):
             self._session, self._operator, self._operator_s = session, command, now_s
 
-    def start(self, now_s: float) -> None:
+    def start(self, now_s: float, leased: bool = False) -> None:
         """Lets the policy drive, and ends a take-over whose teleop is gone."""
         if not self.emergency_stopped:
-            self.started = True
+            self.started, self._lease_lapsed = True, False
+            self._lease_end_s = now_s + LEASE_S if leased else math.inf
             if self._operator_is_silent(now_s):
                 self._session = None
+
+    def renew(self, now_s: float) -> None:
+        """Extends a lease that still runs. It never starts a robot."""
+        if now_s < self._lease_end_s < math.inf:
+            self._lease_end_s = now_s + LEASE_S
 
     def emergency_stop(self) -> None:
         self.emergency_stopped, self.started = True, False
 
     def decide(self, now_s: float) -> Decision:
+        if self.started and now_s >= self._lease_end_s:
+            self.started, self._lease_lapsed = False, True
         if self.emergency_stopped:
             return Decision(Driver.NOBODY, "emergency stop: call gate/release")
         if self._session is not None:
@@ -69,7 +79,8 @@ class Gate:
                 Driver.OPERATOR, "the operator drives", self.limits.clamp(self._operator)
             )
         if not self.started:
-            return Decision(Driver.NOBODY, "stopped: call gate/start")
+            why = ", as its lease was not renewed" if self._lease_lapsed else ""
+            return Decision(Driver.NOBODY, f"stopped{why}: call gate/start")
         if now_s - self._policy_s >= TIMEOUT_S:
             return Decision(Driver.NOBODY, "the policy is silent")
         return Decision(Driver.POLICY, "the policy drives", self.limits.clamp(self._policy))

@@ -7,6 +7,8 @@ TIMEOUT_S = 0.45
 # At a slower rate, every step would come close to the time limit.
 MIN_RATE_HZ = 3.0
 MAX_DELAY_S = 0.25
+# How long a leased start outlives its last renewal. It bridges a stall of the Wi-Fi.
+LEASE_S = 5.0
 _DRIFT_PER_MESSAGE_S = 0.0002
 
 

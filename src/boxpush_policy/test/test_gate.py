@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from boxpush_core.command import STOP, Command, Limits
 from boxpush_policy.gate import HOLD, Driver, Gate
+from boxpush_policy.timing import LEASE_S
 
 POLICY, PERSON = Command(0.1, 0.0), Command(0.0, 1.0)
 
@@ -85,3 +86,35 @@ def test_whatever_it_hears_it_keeps_to_the_limits_and_ends_stopped(events):
 
 def test_drivers_are_numbered_as_in_the_message():
     assert [getattr(GateState, driver.name) for driver in Driver] == list(Driver)
+
+
+def test_a_leased_start_lasts_only_while_it_is_renewed():
+    gate = Gate(Limits())
+    gate.start(0, leased=True)
+    gate.renew(4)
+    assert command_at(gate, 8.9) == POLICY
+    gate.renew(9)  # too late, although nothing has asked the gate since
+    assert command_at(gate, 9) == STOP
+    assert not gate.started and "lease" in gate.decide(9).reason
+
+
+def test_a_renewal_neither_starts_a_robot_nor_limits_a_plain_start():
+    gate = Gate(Limits())
+    gate.start(0, leased=True)
+    gate.started = False
+    gate.renew(1)
+    assert command_at(gate, 1) == STOP
+    gate.start(2)
+    gate.renew(3)
+    assert command_at(gate, 99) == POLICY
+
+
+@given(st.lists(st.floats(0, 8), max_size=8))
+def test_a_leased_robot_drives_exactly_until_the_first_long_silence(silences_s):
+    gate, now_s, lapsed = Gate(Limits()), 0.0, False
+    gate.start(now_s, leased=True)
+    for silence_s in silences_s:
+        lapsed |= now_s + silence_s >= now_s + LEASE_S
+        now_s += silence_s
+        gate.renew(now_s)
+        assert command_at(gate, now_s) == (STOP if lapsed else POLICY)

@@ -9,6 +9,8 @@ from typing import Any
 from boxpush_msgs.msg import GateState, Operator, PolicyStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from std_msgs.msg import Empty
 from std_srvs.srv import Trigger
 
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
@@ -55,7 +57,10 @@ class GateNode(Node):
         self.create_subscription(self.commands.message_type, "policy/cmd_vel", self._on_policy, 1)
         self.create_subscription(PolicyStatus, "policy/status", self._on_status, 1)
         self.create_subscription(Operator, "operator", self._on_operator, 10)
+        # Best-effort, so that no old renewal is delivered after a Wi-Fi stall.
+        self.create_subscription(Empty, "gate/renew", self._on_renewal, qos_profile_sensor_data)
         self._offer("start", self._start)
+        self._offer("start_leased", functools.partial(self._start, leased=True))
         self._offer("stop", self._stop)
         self._offer("emergency_stop", self._emergency_stop)
         self._offer("release", self._release)
@@ -70,8 +75,8 @@ class GateNode(Node):
 
         self.create_service(Trigger, f"gate/{name}", respond)
 
-    def _start(self) -> tuple[bool, str]:
-        self._gate.start(time.monotonic())
+    def _start(self, leased: bool = False) -> tuple[bool, str]:
+        self._gate.start(time.monotonic(), leased)
         if not self._gate.started:
             return False, "the emergency stop is on: release it first"
         return True, "started"
@@ -109,6 +114,9 @@ class GateNode(Node):
         if is_fresh(self._policy_freshness, message_info) or command.is_stop:
             self._gate.heard_policy(command, time.monotonic())
             self._update()
+
+    def _on_renewal(self, _: Any) -> None:
+        self._gate.renew(time.monotonic())
 
     def _on_status(self, message: Any) -> None:
         self._status, self._status_s = message, time.monotonic()

@@ -15,6 +15,7 @@ from boxpush_core.names import check_topic
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
+from boxpush_policy.nodes.telemetry import Telemetry
 from boxpush_policy.pilot import Pilot, load_for_driving
 from boxpush_policy.policy import Policy
 from boxpush_policy.timing import TIMEOUT_S
@@ -40,6 +41,7 @@ class PolicyNode(LifecycleNode):
         self.commands = CommandPublisher(self)
         self._status_publisher = self.create_publisher(PolicyStatus, "policy/status", 10)
         self._status = PolicyStatus(reason=_INACTIVE)
+        self._telemetry = Telemetry(self)
         self._policy = policy
         self._pilot: Pilot  # Once configured.
         self._camera: Camera | None = None
@@ -107,6 +109,7 @@ class PolicyNode(LifecycleNode):
             now = Time(nanoseconds=frame.stamp_ns) if frame.stamp_ns else self.get_clock().now()
             time_s, stamp = now.nanoseconds / 1e9, now.to_msg()
         command = self._pilot.offer(frame, time_s)
+        self._telemetry.count_frame()
         if command is None:
             return
         self.commands.send(command, POLICY_FRAME_ID, stamp)
@@ -118,6 +121,7 @@ class PolicyNode(LifecycleNode):
         status.frames_answered += 1
         status.histories += self._pilot.began_history
         self._status_publisher.publish(status)
+        self._telemetry.show_input(frame.image, self._pilot.policy.info)
 
     def _on_problem(self, problem: str) -> None:
         self._problem = problem

@@ -13,6 +13,7 @@ from rclpy.node import Node
 from boxpush_policy.nodes.camera import TYPES, Camera
 from boxpush_policy.nodes.commands import TOPIC, base_problem
 from boxpush_policy.nodes.serving import steady_timer
+from boxpush_policy.nodes.telemetry import INPUT_TOPIC
 from boxpush_policy.pilot import refuse_repeat
 from boxpush_policy.readiness import Seen
 from boxpush_policy.wire import Frame
@@ -59,6 +60,7 @@ class _Probe(Node):
             name
             for name, types in self.get_topic_names_and_types()
             if types[0] in TYPES and name != seen.camera_topic and self.count_publishers(name)
+            if not name.endswith(INPUT_TOPIC)
         ]
 
 

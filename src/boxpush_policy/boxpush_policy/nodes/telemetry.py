@@ -1,0 +1,51 @@
+"""What a policy node tells people who watch from afar, so that they need no camera stream."""
+
+import time
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from sensor_msgs.msg import Image
+
+from boxpush_policy.frames import to_input
+from boxpush_policy.model_file import ModelInfo
+from boxpush_policy.nodes.serving import steady_timer
+
+# Hidden, so that `ros2 bag record --all` does not take it for a second camera.
+INPUT_TOPIC = "policy/_input"
+_RATE_PERIOD_S = 2.0
+
+
+class Telemetry:
+    def __init__(self, node: Any) -> None:
+        self._robot: str = node.get_namespace()
+        self._frames, self._since_s = 0, time.monotonic()
+        self._inputs = node.create_publisher(Image, INPUT_TOPIC, 1)
+        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 1)
+        self._clock = node.get_clock()
+        steady_timer(node, _RATE_PERIOD_S, self._tell_rate)
+
+    def count_frame(self) -> None:
+        self._frames += 1
+
+    def show_input(self, image: Any, info: ModelInfo) -> None:
+        """Costs nothing while nobody looks."""
+        if self._inputs.get_subscription_count():
+            width, height = info.width, info.height
+            message = Image(width=width, height=height, encoding="rgb8", step=3 * width)
+            message.data.frombytes(to_input(image, width, height).tobytes())
+            self._inputs.publish(message)
+
+    def _tell_rate(self) -> None:
+        now_s = time.monotonic()
+        rate_hz = self._frames / (now_s - self._since_s)
+        self._frames, self._since_s = 0, now_s
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.OK if rate_hz else DiagnosticStatus.WARN,
+            name=f"{self._robot.strip('/') or 'robot'}: camera",
+            message=f"{rate_hz:.1f} frames/s",
+            hardware_id=self._robot,
+            values=[KeyValue(key="rate_hz", value=f"{rate_hz:.1f}")],
+        )
+        array = DiagnosticArray(status=[status])
+        array.header.stamp = self._clock.now().to_msg()
+        self._diagnostics.publish(array)
