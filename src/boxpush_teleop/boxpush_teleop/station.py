@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from boxpush_core.marks import OperatorState
 from boxpush_teleop.intent import HOLD, Device, Intent, Press
-from boxpush_teleop.marker import Marker
+from boxpush_teleop.marker import Marker, Reply
 from boxpush_teleop.rumble import ALARM, REFUSED, Rumble, confirmation
 from boxpush_teleop.status import LatestStatus
 
@@ -29,13 +29,22 @@ class Station:
 
     def press(self, press: Press, now_s: float) -> bool:
         """Whether it was carried out."""
+        return self._press(press, now_s).done
+
+    def press_from_afar(self, press: Press, now_s: float) -> Reply:
+        """A window's button. While the device is silent so are we, and the mark would be lost."""
+        if self._device.intent(now_s) is None:
+            return Reply(False, "teleop is silent: connect its pad, or press one of its keys")
+        return self._press(press, now_s)
+
+    def _press(self, press: Press, now_s: float) -> Reply:
         reply = self.marker.press(press, now_s)
         self._pressed = True
         self._say(reply.text, not reply.done)
         self.rumble.play(confirmation(press, reply.done, self.marker.kind), now_s)
         if reply.done and press is Press.START and self.status.get(now_s).problems:
             self._alarm(now_s)
-        return reply.done
+        return reply
 
     def has_news(self, now_s: float) -> bool:
         return self._pressed or self._device.intent(now_s) != self._sent

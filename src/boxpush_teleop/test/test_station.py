@@ -1,7 +1,8 @@
 import pytest
 
-from boxpush_core.command import Command
+from boxpush_core.command import Command, Limits
 from boxpush_teleop.intent import Intent, Press
+from boxpush_teleop.keys import TerminalKeys
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.station import Station
 from boxpush_teleop.status import NO_STATUS, Status
@@ -83,3 +84,12 @@ def test_a_forgotten_start_is_pointed_out(desk):
     assert desk.warnings == []
     desk.spend(20)
     assert desk.warnings == ["no episode is open: this driving does not count"]
+
+
+def test_a_window_cannot_mark_while_nothing_would_be_sent():
+    keys = TerminalKeys(Limits())
+    station = Station(keys, Marker("single", "direct"), lambda text, is_warning: None)
+    assert not station.press_from_afar(Press.START, 0).done
+    keys.typed("w", 0)
+    assert station.press_from_afar(Press.START, 0).done
+    assert station.message(0).episode == 1

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from boxpush_msgs.msg import GateState
+from boxpush_msgs.msg import GateState, PolicyStatus
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import Trigger
@@ -14,6 +14,7 @@ from std_srvs.srv import Trigger
 from boxpush_teleop.names import natural_order, under
 
 STATE_TOPIC = "gate/state"
+POLICY_TOPIC = "policy/status"
 STALE_AFTER_S = 2.0
 # A reply is lost if the gate has not yet discovered who asked. Every order may be repeated.
 RETRY_AFTER_S = 1.0
@@ -29,26 +30,34 @@ class Fleet:
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._states: dict[str, tuple[float, Any]] = {}
+        self._messages: dict[str, tuple[float, Any]] = {}
         self._clients: dict[str, Any] = {}
 
-    def robots(self) -> list[str]:
-        """The namespaces in which a gate has been discovered."""
-        found = [
-            topic.removesuffix(f"/{STATE_TOPIC}") or "/"
+    def robots(self, signs: Iterable[str] = (STATE_TOPIC,)) -> list[str]:
+        """The namespaces in which one of these topics is published: by default, a gate's."""
+        found = {
+            topic.removesuffix(f"/{sign}") or "/"
             for topic, _ in self._node.get_topic_names_and_types()
-            if topic.endswith(f"/{STATE_TOPIC}") and self._node.count_publishers(topic)
-        ]
+            for sign in signs
+            if topic.endswith(f"/{sign}") and self._node.count_publishers(topic)
+        }
         return sorted(found, key=natural_order)
 
     def state(self, robot: str) -> GateState | None:
         """The gate's recent state, if any. The first call for a robot starts listening to it."""
-        if robot not in self._states:
-            self._states[robot] = (-math.inf, None)
-            topic, heard = under(robot, STATE_TOPIC), partial(self._heard, robot)
-            self._node.create_subscription(GateState, topic, heard, qos_profile_sensor_data)
-        heard_s, state = self._states[robot]
-        return state if time.monotonic() - heard_s <= STALE_AFTER_S else None
+        return self.latest(under(robot, STATE_TOPIC), GateState)
+
+    def policy(self, robot: str) -> PolicyStatus | None:
+        return self.latest(under(robot, POLICY_TOPIC), PolicyStatus)
+
+    def latest(self, topic: str, kind: Any) -> Any:
+        """A topic's recent message, if any. The first call starts listening."""
+        if topic not in self._messages:
+            self._messages[topic] = (-math.inf, None)
+            heard = partial(self._heard, topic)
+            self._node.create_subscription(kind, topic, heard, qos_profile_sensor_data)
+        heard_s, message = self._messages[topic]
+        return message if time.monotonic() - heard_s <= STALE_AFTER_S else None
 
     def client(self, robot: str, service: str) -> Any:
         name = under(robot, f"gate/{service}")
@@ -56,8 +65,13 @@ class Fleet:
             self._clients[name] = self._node.create_client(Trigger, name)
         return self._clients[name]
 
-    def _heard(self, robot: str, state: GateState) -> None:
-        self._states[robot] = (time.monotonic(), state)
+    def hang_up(self, robot: str, service: str) -> None:
+        """Withdraws unanswered calls, which DDS would deliver whenever the Wi-Fi came back."""
+        if client := self._clients.pop(under(robot, f"gate/{service}"), None):
+            self._node.destroy_client(client)
+
+    def _heard(self, topic: str, message: Any) -> None:
+        self._messages[topic] = (time.monotonic(), message)
 
 
 class Order:

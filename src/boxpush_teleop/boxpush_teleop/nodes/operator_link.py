@@ -1,16 +1,24 @@
 """What the pad's node and the keyboard's share: a Station's topics."""
 
 import time
+from functools import partial
+from typing import Any
 
 from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
 from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
+from std_srvs.srv import Trigger
 
 from boxpush_core.marks import OperatorState
+from boxpush_teleop.intent import Press
 from boxpush_teleop.station import SEND_PERIOD_S, Station
 from boxpush_teleop.status import Status
+
+
+def press_service(press: Press) -> str:
+    return f"operator/{press.value}"
 
 
 def to_message(state: OperatorState) -> Operator:
@@ -27,6 +35,9 @@ class OperatorLink:
             RecordingStatus, "recording_status", self._on_status, qos_profile_sensor_data
         )
         node.create_timer(SEND_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        # Windows press through these, since a second sender would have marks of its own.
+        for press in Press:
+            node.create_service(Trigger, press_service(press), partial(self._on_press, press))
 
     def send_news(self) -> None:
         now_s = time.monotonic()
@@ -45,6 +56,11 @@ class OperatorLink:
     def _send(self, state: OperatorState | None) -> None:
         if state is not None:
             self._publisher.publish(to_message(state))
+
+    def _on_press(self, press: Press, _: Any, response: Any) -> Any:
+        response.success, response.message = self._station.press_from_afar(press, time.monotonic())
+        self.send_news()
+        return response
 
     def _on_status(self, message: RecordingStatus) -> None:
         self._station.status.heard(Status.from_message(message), time.monotonic())
