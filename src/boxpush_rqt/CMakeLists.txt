@@ -5,5 +5,6 @@ find_package(ament_cmake REQUIRED)
 find_package(boxpush_core REQUIRED)
 
 boxpush_python_package()
+install(FILES plugin.xml DESTINATION share/${PROJECT_NAME})
 
 ament_package()

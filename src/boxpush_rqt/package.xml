@@ -12,11 +12,16 @@
   <exec_depend>boxpush_policy</exec_depend>
   <exec_depend>boxpush_sim</exec_depend>
   <exec_depend>boxpush_teleop</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-pyqt5</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rqt_gui</exec_depend>
+  <exec_depend>rqt_gui_py</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>
+    <rqt_gui plugin="${prefix}/plugin.xml"/>
   </export>
 </package>

@@ -22,11 +22,13 @@ VERBS = {
     "train": ("boxpush_training", "train a policy on bags and export it"),
     "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
     "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
+    "trial": ("boxpush_eval", "run, film and score a timed experiment on a live fleet"),
     "report": ("boxpush_eval", "compare runs, real or simulated, on one page"),
     "score": ("boxpush_eval", "count delivered boxes in an overhead video or bag"),
     "markers": ("boxpush_eval", "write the markers for overhead scoring as a PDF"),
     "check": ("boxpush_policy", "say whether this robot is ready"),
     "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
+    "monitor": ("boxpush_rqt", "watch, start and stop a fleet in a window"),
     "watch": ("boxpush_rqt", "show a robot's onboard stream and its recording"),
 }
 

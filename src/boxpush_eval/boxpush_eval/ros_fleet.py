@@ -30,7 +30,7 @@ _EXIT_LIMIT_S = 5.0
 def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
     """Plays the card's run, and returns the share of frames that the policies answered."""
     simulation = card.simulation
-    _isolate()
+    isolate()
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     with contextlib.ExitStack() as stack:
         stack.callback(rclpy.shutdown)
@@ -58,7 +58,7 @@ def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
         return node.frames_answered / (steps * simulation.robots)
 
 
-def _isolate() -> None:
+def isolate() -> None:
     """No real robot may hear these commands: stay on this machine, in a domain of our own."""
     usual = os.environ.get("ROS_DOMAIN_ID")
     os.environ["ROS_DOMAIN_ID"] = random.choice([str(n) for n in range(1, 101) if str(n) != usual])

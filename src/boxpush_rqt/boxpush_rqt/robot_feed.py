@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import Any
 
 from boxpush_msgs.msg import Operator, RecordingStatus
@@ -16,6 +17,11 @@ from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
+def listen_to_frames(node: Node, topic: str, heard: Callable[[Any], None]) -> Any:
+    kind = CompressedImage if topic.endswith("/compressed") else Image
+    return node.create_subscription(kind, topic, heard, NEWEST)
+
+
 class RobotFeed:
     """Callbacks only store, so they may run off the GUI thread."""
 
@@ -24,8 +30,7 @@ class RobotFeed:
         self.status = LatestStatus()
         self.frame: tuple[float, Any] = (-math.inf, None)  # when it came, and the message
         self._operator: tuple[float, Any] = (-math.inf, None)
-        kind = CompressedImage if self.topic.endswith("/compressed") else Image
-        node.create_subscription(kind, self.topic, self._on_frame, NEWEST)
+        listen_to_frames(node, self.topic, self._on_frame)
         node.create_subscription(Operator, under(robot, "operator"), self._on_operator, NEWEST)
         status_topic = under(robot, "recording_status")
         node.create_subscription(RecordingStatus, status_topic, self._on_status, NEWEST)

@@ -1,14 +1,12 @@
 """boxpush watch: a live robot's onboard stream, to drive by."""
 
 import argparse
-import os
 
 from boxpush_core.cli import Outcome
 from boxpush_core.names import check_namespace, check_topic
 from boxpush_teleop.recorder import CAMERA_TOPIC
 
 REFRESH_PERIOD_S = 0.02
-_TOPICS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,21 +20,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    import rclpy
-
     from boxpush_rqt.application import application, run_window
     from boxpush_rqt.robot_feed import RobotFeed
     from boxpush_rqt.watch_window import WatchWindow
+    from boxpush_teleop.nodes.link import Link
     from boxpush_teleop.nodes.running import ros
 
     qt = application()
     with ros([]):
-        node = rclpy.create_node(f"watch_{os.getpid()}")
-        window = WatchWindow(RobotFeed(node, options.namespace, options.camera_topic))
+        link = Link("watch")
+        feed = RobotFeed(link.node, options.namespace, options.camera_topic)
+        window = WatchWindow(feed)
+        window.setWindowTitle(f"boxpush watch: {feed.topic}")
 
         def tick() -> None:
-            for _ in range(_TOPICS):  # each spin takes one message
-                rclpy.spin_once(node, timeout_sec=0)
+            link.drain()
             window.refresh()
 
         run_window(window, tick, REFRESH_PERIOD_S)

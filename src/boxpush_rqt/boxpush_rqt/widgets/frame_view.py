@@ -1,27 +1,42 @@
 """A picture, as large as fits."""
 
+from typing import Any
+
 import numpy as np
 from PyQt5.QtCore import QPointF, QRect, QSize, Qt
 from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PyQt5.QtWidgets import QWidget
 
 from boxpush_core.images import Pixels
+from boxpush_policy.frames import BadFrame, size_of, to_input
+
+
+def to_qimage(rgb: Pixels) -> QImage:
+    height, width, _ = rgb.shape
+    data = np.ascontiguousarray(rgb).tobytes()
+    return QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
 
 
 class FrameView(QWidget):
-    def __init__(self, size: QSize) -> None:
+    def __init__(self, size: QSize, smooth: bool = True) -> None:
         super().__init__()
         self.image = QImage()
         self.notice = ""
         self.ring: tuple[float, float] | None = None  # across and down the picture, 0 to 1
-        self._size = size
+        self._size, self._smooth = size, smooth
         self.setMinimumSize(size / 2)
 
     def show_pixels(self, rgb: Pixels) -> None:
-        height, width, _ = rgb.shape
-        data = np.ascontiguousarray(rgb).tobytes()
-        self.image = QImage(data, width, height, 3 * width, QImage.Format_RGB888).copy()
+        self.image = to_qimage(rgb)
         self.show_notice("")
+
+    def show_frame(self, frame: Any) -> bool:
+        """A camera's message. Whether it could be read."""
+        try:
+            self.show_pixels(to_input(frame, *size_of(frame)))
+        except BadFrame as error:
+            self.show_notice(str(error))
+        return not self.notice
 
     def show_notice(self, text: str) -> None:
         """Dims the picture, so that nobody drives by a frozen one."""
@@ -37,7 +52,7 @@ class FrameView(QWidget):
         place = QRect()
         place.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
         place.moveCenter(self.rect().center())
-        painter.setRenderHint(QPainter.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.SmoothPixmapTransform, self._smooth)
         painter.drawImage(place, self.image)
         if self.ring:
             across, down = self.ring

@@ -1,0 +1,1 @@
+"""The Fleet, Policy and Recording pages, which rqt and `boxpush monitor` both show."""

@@ -1,0 +1,43 @@
+"""Small pictures from the robots that are on the screen, and from no others. No Qt here."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from boxpush_core.images import Pixels
+from boxpush_policy.frames import BadFrame, to_input
+from boxpush_rqt.robot_feed import listen_to_frames
+from boxpush_teleop.nodes.link import Link
+
+WIDTH, HEIGHT = 64, 48
+
+
+class Thumbnails:
+    def __init__(self) -> None:
+        self._link = Link("thumbnails")
+        self._subscriptions: dict[tuple[str, str], Any] = {}
+        self._frames: dict[str, Any] = {}
+
+    def take(self, topics: Mapping[str, str]) -> dict[str, Pixels]:
+        """Listens to just these robots' topics, and gives the pictures that are new."""
+        node = self._link.node
+        for unwanted in self._subscriptions.keys() - topics.items():
+            node.destroy_subscription(self._subscriptions.pop(unwanted))
+        for robot, topic in topics.items() - self._subscriptions.keys():
+            heard = partial(self._heard, robot)
+            self._subscriptions[robot, topic] = listen_to_frames(node, topic, heard)
+        self._link.drain()
+        pictures = {}
+        while self._frames:
+            robot, frame = self._frames.popitem()
+            try:
+                pictures[robot] = to_input(frame, WIDTH, HEIGHT)
+            except BadFrame:
+                continue  # The old picture goes stale, and is cleared.
+        return pictures
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _heard(self, robot: str, frame: Any) -> None:
+        self._frames[robot] = frame

@@ -1,0 +1,117 @@
+import hashlib
+
+from boxpush_msgs.msg import Score
+from PyQt5.QtCore import Qt
+from PyQt5.QtTest import QTest
+
+from boxpush_rqt.monitor.fleet_rows import COLUMNS, Tone
+from live_fleet import LiveFleet, frozen
+from ros_harness import wait_for
+from tiny_model import tiny_model
+
+
+def test_it_shows_each_robot_and_the_score(ros, person, model, tmp_path):
+    person.wait(lambda: "No robot found" in person.fleet.summary.text())
+    other = tiny_model(tmp_path / "other.tflite", forward=0.2)
+    fleet = LiveFleet(ros, [model, other, model, None])
+    hashes = [hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in (model, other, model)]
+    person.sees("robot", fleet.names)
+    person.sees("model", [*hashes, "-"])
+    person.sees("health", ["ok"] * 4)
+    person.wait(lambda: "4 stopped; 2 different models" in person.fleet.summary.text())
+    tones = [person.fleet.table.cells[name][COLUMNS.index("model")].tone for name in fleet.names]
+    assert tones == [Tone.PLAIN, Tone.NOTE, Tone.PLAIN, Tone.PLAIN]
+    person.wait(lambda: person.column("camera")[0] in ("4.5 Hz", "5.0 Hz", "5.5 Hz"))
+    person.wait(lambda: person.column("latency")[0].endswith(" ms"))
+    person.wait(lambda: sorted(person.fleet.table.pictured_s) == fleet.names)
+
+    scores = fleet.simulator.create_publisher(Score, "/score", 1)
+    score = Score(delivered=7, boxes=28, seconds=30.0, boxes_per_minute=14.0)
+    said = "7 of 28 boxes in 30 s, 14.0 a minute"
+    person.wait(lambda: scores.publish(score) or person.fleet.score.text() == said)
+
+
+def test_its_buttons_move_one_robot_or_all(ros, person, model):
+    fleet, page = LiveFleet(ros, [model] * 3), person.fleet
+    person.sees("state", ["stopped"] * 3)
+    page.table.selectRow(1)
+    person.click(page.for_chosen["start"])
+    person.sees("state", ["stopped", "driving", "stopped"])
+    person.wait(lambda: fleet.moving == [False, True, False])
+    person.wait(lambda: person.column("command")[1].startswith("+0.12 m/s"))
+    person.click(page.for_chosen["emergency_stop"])
+    person.sees("state", ["stopped", "emergency stop", "stopped"])
+    person.click(page.for_all["start"])
+    person.wait(lambda: "release it first" in person.column("last order")[1])
+    person.wait(lambda: fleet.moving == [True, False, True])
+    person.click(page.for_all["release"])
+    person.sees("state", ["driving", "stopped", "driving"])
+    person.click(page.for_all["stop"])
+    person.sees("last order", ["stopped"] * 3)
+    person.wait(lambda: not any(fleet.moving))
+
+
+def test_an_emergency_stop_waits_for_nothing_and_a_silent_robot_is_named(ros, person, model):
+    fleet, page = LiveFleet(ros, [model] * 2), person.fleet
+    person.sees("state", ["stopped"] * 2)
+    person.click(page.for_all["emergency_stop"])  # Both ways are then known to be connected.
+    person.wait(lambda: not page.orders.unconfirmed_stops())
+    person.click(page.for_all["release"])
+    person.sees("last order", ["released, and still stopped"] * 2)
+    with frozen(fleet.gates[0]):
+        person.click(page.for_all["start"])
+        person.wait(lambda: fleet.moving[1])
+        person.window.setCurrentWidget(person.window.policy)
+        QTest.mousePress(person.window.emergency_stop, Qt.LeftButton)
+        wait_for(lambda: not fleet.moving[1])  # With no tick, and the button still down.
+        person.wait(lambda: page.alarm.text() == "Did not confirm the stop: /robot0")
+        assert page.alarm.isVisible()
+        page.table.selectRow(0)
+        for order in ("release", "start", "stop", "emergency_stop"):
+            person.click(page.for_chosen[order])
+            assert str(page.orders.last["/robot0"]) == "emergency stop NOT CONFIRMED: still trying"
+        person.sees("state", ["silent", "emergency stop"])
+    person.sees("state", ["emergency stop"] * 2)
+    person.wait(lambda: not page.alarm.isVisible())
+
+
+def test_stop_all_covers_a_robot_found_just_after_it(ros, person):
+    person.click(person.fleet.for_all["emergency_stop"])
+    LiveFleet(ros, [None])
+    person.sees("state", ["emergency stop"])
+
+
+def test_a_robot_that_has_gone_stays_until_it_is_forgotten(ros, person, rig):
+    gate = rig.start("boxpush_policy", "gate_node")
+    person.sees("state", ["stopped"])
+    gate.terminate()
+    person.sees("state", ["silent"])
+    person.click(person.fleet.for_all["start"])
+    person.sees("last order", ["start NOT CONFIRMED: not found on the network"])
+    person.click(person.fleet.forget)
+    person.sees("robot", [])
+
+
+def test_pictures_are_sent_only_by_robots_on_the_screen(ros, person, model):
+    fleet, window = LiveFleet(ros, [model, *[None] * 5]), person.window
+    topics = ["/robot0/policy/_input", *(f"{n}/camera/image_raw/compressed" for n in fleet.names)]
+
+    def sending():
+        return [topic.split("/")[1] for topic in topics if fleet.simulator.count_subscribers(topic)]
+
+    table = person.fleet.table
+    table.setFixedHeight(110)
+    person.wait(lambda: len(table.robots) == 6 and sending() == ["robot0", "robot1"])
+    table.scrollToBottom()
+    person.wait(lambda: sending()[-1:] == ["robot5"] and "robot1" not in sending())
+    for hide, show in (
+        (person.fleet.pictures.toggle,) * 2,
+        (window.showMinimized, window.showNormal),
+        (window.hide, window.show),
+    ):
+        hide()
+        person.wait(lambda: not sending())
+        show()
+        person.wait(sending)
+    window.setCurrentWidget(window.policy)
+    person.wait(lambda: sending() == ["robot0"] and not table.pictured_s)
