@@ -138,7 +138,7 @@ def run(options: argparse.Namespace) -> Outcome:
         f"{r.source}: no robot's marker was seen; give --robots" for r in runs if not r.robots
     ]
     return Outcome(
-        "\n".join([_table(runs), *notes, "", f"Results are in {out}."]),
+        "\n".join([runs_table(runs), *notes, "", f"Results are in {out}."]),
         results.as_document(runs) | {"notes": notes, "out": str(out)},
     )
 
@@ -167,7 +167,7 @@ def _save_still(footage: "Footage", options: argparse.Namespace) -> Outcome:
     return Outcome(f"Wrote {options.still}.", {"still": str(options.still)})
 
 
-def _table(runs: "list[Run]") -> str:
+def runs_table(runs: "list[Run]") -> str:
     from boxpush_core.tables import table
 
     header = ["run", "robots", "delivered", "seconds", "boxes/min", "m/robot", "stuck s", "lost"]

@@ -1,0 +1,1 @@
+"""A timed experiment on a live fleet: check, start, film, stop and score."""
