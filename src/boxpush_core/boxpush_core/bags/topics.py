@@ -39,9 +39,14 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
         )
     camera = _named(_of(everything, CAMERAS), choice.camera_topic, choice, "camera")
     commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
-    robot, own = _one_robot(everything, choice.namespace, [*filter(None, (commands, camera))])
+    robot, own = _one_robot(everything, choice.namespace, commands, camera)
     camera = camera or _camera(own, counts)
-    commands = commands or _commands(own, robot, counts)
+    if commands is None:
+        commands = _commands(own, robot, counts)
+        usual = [topic for topic in _of(everything, COMMANDS) if _is_usual(topic)]
+        # A tracking camera publishes the speed that it measures, right beside its frames.
+        if usual and commands not in usual and choice.namespace is None:
+            raise _several_commands([*usual, commands])
     if commands.type != types.OPERATOR:
         _refuse_other_drivers(own, commands)
     return camera, commands
@@ -70,11 +75,16 @@ def no_demonstration(driver: str, commands: Topic) -> str:
 
 
 def _one_robot(
-    topics: list[Topic], namespace: str | None, named: list[Topic]
+    topics: list[Topic], namespace: str | None, commands: Topic | None, camera: Topic | None
 ) -> tuple[str, list[Topic]]:
     """A robot is a namespace that takes commands and has a camera below it."""
-    commanded = {_parent(topic.name) for topic in _of(topics, COMMANDS)}
-    robots = {_owner(camera.name, commanded) for camera in _of(topics, CAMERAS)} - {""}
+    named = [*filter(None, (commands, camera))]
+    commanded = {
+        _parent(topic.name)
+        for topic in _of(topics, COMMANDS)
+        if commands in (None, topic) or _is_usual(topic)
+    }
+    robots = {_owner(topic.name, commanded) for topic in _of(topics, CAMERAS)} - {""}
     if namespace is not None:
         robot = _absolute(namespace)
     elif named:
@@ -114,10 +124,18 @@ def _commands(own: list[Topic], robot: str, counts: Counter[Topic]) -> Topic:
         others = _names(_of(counts, COMMANDS))
         raise UserError(f"has no commands for {robot}: give --command-topic one of {others}.")
     if len(choices) > 1:
-        raise UserError(
-            f"has several command topics ({_names(choices)}): choose one with --command-topic."
-        )
+        raise _several_commands(choices)
     return choices[0]
+
+
+def _several_commands(choices: list[Topic]) -> UserError:
+    return UserError(
+        f"has several command topics ({_names(choices)}): choose one with --command-topic."
+    )
+
+
+def _is_usual(commands: Topic) -> bool:
+    return commands.type == types.OPERATOR or _absolute(commands.name).endswith("/cmd_vel")
 
 
 def _named(topics: list[Topic], name: str | None, choice: TopicChoice, what: str) -> Topic | None:

@@ -63,6 +63,16 @@ def test_operator_comes_first_and_cmd_vel_second():
     assert choose(topics | {"/operator": OPERATOR, "/status": POLICY_STATUS})[1] == "/operator"
 
 
+@pytest.mark.parametrize("commands", ["/cmd_vel", "/base/cmd_vel"])
+def test_a_cameras_measured_speed_is_not_taken_for_the_commands(commands):
+    topics = {"/zed/image": IMAGE, "/zed/twist": TWIST_STAMPED, commands: TWIST}
+    with pytest.raises(UserError, match=f"{commands}, /zed/twist.*--command-topic"):
+        choose(topics)
+    for camera in (None, "/zed/image"):
+        chosen = choose(topics, command_topic=commands, camera_topic=camera)
+        assert chosen == ("/zed/image", commands)
+
+
 def test_another_robots_policy_does_not_matter():
     topics = robot("/a") | robot("/b") | {"/b/policy/status": POLICY_STATUS}
     assert choose(topics, namespace="a")[1] == "/a/cmd_vel"
