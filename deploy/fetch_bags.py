@@ -1,0 +1,77 @@
+"""Copies one robot's bags to this machine and verifies them. pull.yaml runs it, with JSON."""
+
+import fcntl
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from robot.bags import Checksums, sha256_of, sync
+
+
+def holds(folder: Path, files: Checksums) -> bool:
+    return all(
+        (folder / name).is_file() and sha256_of(folder / name) == sha256
+        for name, sha256 in files.items()
+    )
+
+
+def download(ssh: list[str], source: str, files: Checksums, partial: Path) -> None:
+    """What a broken transfer left in `partial` is compared block by block, and kept if right."""
+    partial.mkdir(parents=True, exist_ok=True)
+    for stray in partial.iterdir():
+        if stray.name not in files:
+            stray.unlink()
+    # rsync splits this itself, and knows only quotes.
+    shell = " ".join("'" + word.replace("'", "''") + "'" for word in ssh)
+    command = ["rsync", "--inplace", "--ignore-times", "--protect-args", "--timeout=120"]
+    command += ["--from0", "--files-from=-", "--rsh", shell, f"{source}/", f"{partial}/"]
+    result = subprocess.run(command, input="\0".join(files), capture_output=True, text=True)
+    if result.returncode:
+        raise OSError(result.stderr.strip().splitlines()[0])
+    if not holds(partial, files):
+        raise OSError("its copy has the wrong checksum")
+
+
+def fetch(ssh: list[str], source: str, name: str, files: Checksums, out: Path) -> bool:
+    """Whether the bag was new. Once this returns, the bag is whole and on the disk."""
+    target, number = out / name, 1
+    # A robot whose bags were freed uses their names again.
+    while target.exists() and not holds(target, files):
+        number += 1
+        target = out / f"{name}.{number}"
+    new = not target.exists()
+    if new:
+        partial = out / ".partial" / name  # Hidden, so that training passes it by.
+        download(ssh, f"{source}/{name}", files, partial)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.rename(target)
+    folders = [folder for folder in target.parents if folder.is_relative_to(out.parent)]
+    for path in [*(target / file for file in files), target, *folders]:
+        sync(path)
+    return new
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    ssh = ["ssh", *shlex.split(job["ssh_arguments"])]
+    for option, value in job["ssh_options"].items():
+        ssh += [option, str(value)] if value else []
+    source = f"{job['host']}:{job['robot']['folder']}"
+    out = Path(job["out"])
+    out.mkdir(exist_ok=True)
+    fcntl.flock(os.open(out, os.O_RDONLY), fcntl.LOCK_EX)  # Against a second pull.
+    verified, new, problems = {}, 0, []
+    for name, files in job["robot"]["finished"].items():
+        try:
+            new += fetch(ssh, source, name, files, out)
+            verified[name] = files
+        except OSError as error:
+            problems.append(f"{name}: {error}")
+    json.dump({"verified": verified, "new": new, "problems": problems}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

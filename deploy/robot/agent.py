@@ -1,0 +1,76 @@
+"""What the playbooks ask of a robot: `agent.py VERB`, with JSON on stdin and on stdout."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import bags
+import models
+
+from boxpush_core.errors import UserError
+
+START_S = 90
+
+
+def confirm(namespace: str, pushes: list[models.Push]) -> str:
+    """Waits for the running policy to report the model in use, or with no model for the gate."""
+    import rclpy
+    from boxpush_msgs.msg import GateState, PolicyStatus
+
+    rclpy.init()
+    node = rclpy.create_node("rollout", namespace=namespace)
+    heard: set[str] = set()
+    node.create_subscription(PolicyStatus, "policy/status", lambda m: heard.add(m.model_sha256), 1)
+    node.create_subscription(GateState, "gate/state", lambda _: heard.add("gate"), 1)
+    wanted = pushes[-1].sha256 if pushes else "gate"
+    deadline_s = time.monotonic() + START_S
+    while wanted not in heard and time.monotonic() < deadline_s:
+        rclpy.spin_once(node, timeout_sec=0.5)
+    rclpy.shutdown()
+    if wanted not in heard:
+        what = f"with model {wanted[:12]}" if pushes else "at all"
+        raise UserError(f"it did not come up {what}: see 'journalctl -u boxpush' on it.")
+    return f"up with model {wanted[:12]}" if pushes else "up, with no model yet"
+
+
+def answer(verb: str, request: dict[str, Any]) -> object:
+    name = os.environ["BOXPUSH_NAMESPACE"]
+    if request["robot"] != name:
+        raise UserError(f"that address belongs to {name}: correct it in the fleet's file.")
+    home = Path(request["home"]).expanduser()
+    match verb:
+        case "install":
+            upload = home / "models" / request["upload"]
+            models.install(home / "models", upload, request["sha256"], request["at"])
+        case "undo":
+            models.undo(home / "models")
+        case "history":
+            return [push._asdict() for push in models.history(home / "models")]
+        case "confirm":
+            return confirm(name, models.history(home / "models"))
+        case "survey":
+            return bags.survey(home / "bags")
+        case "free":
+            return bags.free(home / "bags", request["bags"])
+        case "restart":
+            subprocess.run(["systemctl", "restart", "boxpush"], check=True)
+        case "poweroff":
+            subprocess.run(["systemctl", "stop", "boxpush"], check=True)
+            # Delayed, so that the answer still gets out.
+            delayed = ["systemd-run", "--quiet", "--on-active=3", "--timer-property=AccuracySec=1"]
+            subprocess.run([*delayed, "systemctl", "poweroff"], check=True)
+        case _:
+            raise UserError(f"its software does not know '{verb}': provision it again.")
+    return None
+
+
+if __name__ == "__main__":
+    try:
+        result = answer(sys.argv[1], json.load(sys.stdin))
+    except (UserError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(str(error))
+    print(json.dumps(result))  # The last line: DDS may print too.
