@@ -14,8 +14,8 @@
     <transport_descriptor>
       <transport_id>shared_memory</transport_id>
       <type>SHM</type>
-      <!-- Room for several raw frames; the default holds less than one at 640x480. -->
-      <segment_size>8388608</segment_size>
+      <!-- As in boxpush_policy's profile, which this one replaces: room for raw frames. -->
+      <segment_size>4194304</segment_size>
     </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="robot" is_default_profile="true">

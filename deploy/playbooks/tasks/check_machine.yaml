@@ -1,7 +1,7 @@
 # Nothing is changed on a machine that is not a robot, as after a slip in an address.
 - name: Identify the machine
   ansible.builtin.shell: >-
-    . /etc/os-release; echo "$ID $VERSION_ID $(uname -m) $(tr -d '\0' </proc/device-tree/model)"
+    . /etc/os-release; echo "$ID $VERSION_ID $(uname -m) $(tr -d '\0' </sys/firmware/devicetree/base/model)"
   changed_when: false
   register: machine
 
