@@ -13,7 +13,8 @@ def _lines(result: dict[str, Any]) -> list[str]:
     if result.get("rc") == 2 and "/exec" in str(result.get("cmd")) and not result.get("stderr"):
         return ["boxpush is not installed on it: provision it first."]
     text = result.get("stderr") or result.get("module_stderr") or result.get("msg")
-    return [printable(line) for line in str(text).strip().splitlines()] or ["no reason given"]
+    text = str(text).rpartition("reached over ssh: ")[2].removeprefix("Task failed: ")
+    return [printable(line) for line in text.strip().splitlines()] or ["no reason given"]
 
 
 class CallbackModule(CallbackBase):
