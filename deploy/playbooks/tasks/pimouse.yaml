@@ -33,5 +33,5 @@
     mode: "0644"
 
 - name: Build the module
-  ansible.builtin.command: dkms install rtmouse/3.4.0
+  ansible.builtin.command: dkms install --force rtmouse/3.4.0
   changed_when: true
