@@ -11,7 +11,7 @@ import numpy as np
 from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import NoDemonstration, UserError
-from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels, Mask
+from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
 from boxpush_core.tables import printable
 from boxpush_training.dataset_file import Entry, LeaveOut, parse_argument
 from boxpush_training.sample_cache import CachedBag, Sampling, cached
@@ -152,12 +152,19 @@ def _apply_mix(parts: list[Part], mix: Mapping[str, int], source: str) -> None:
 
 def _refuse_repeats(parts: list[Part]) -> None:
     """The same samples twice would count double, and could land in validation and training."""
-    users: dict[tuple[Path, str], list[Mask]] = defaultdict(list)
+    users: dict[object, list[Part]] = defaultdict(list)
     for part in parts:
-        samples = part.labels.is_sample
-        for file in part.bag.files:
-            earlier = users[file.resolve(), part.cache.recording.facts.camera_topic]
-            # A bag may be named once for each of its parts, with the others left out.
-            if any(len(other) != len(samples) or (other & samples).any() for other in earlier):
-                raise UserError(f"{part.path} is named twice, perhaps by its folder: name it once.")
-            earlier.append(samples)
+        samples, camera = part.labels.is_sample, part.cache.recording.facts.camera_topic
+        places = [(file.resolve(), camera) for file in part.bag.files]
+        # A copy keeps the names of its files, whatever its folder is called.
+        content = part.bag.files[0].name, camera, part.cache.frames_sha256
+        for key in (*places, content):
+            for other in users[key]:
+                taken = other.labels.is_sample
+                # A bag may be named once for each of its parts, with the others left out.
+                if len(taken) != len(samples) or (taken & samples).any():
+                    cause = "is named twice, perhaps by its folder: name it once"
+                    if key == content:
+                        cause = f"is a copy of {other.path}: keep one of them"
+                    raise UserError(f"{part.path} {cause}.")
+            users[key].append(part)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import cv2
 import numpy as np
@@ -145,6 +146,12 @@ def test_a_bag_named_twice_is_refused(tmp_path):
         load_dataset([str(plain_bag(tmp_path / "bag")), str(tmp_path)])
     with pytest.raises(UserError, match="named twice"):
         load_dataset([str(tmp_path / "bag"), str(tmp_path / "bag" / "bag_0.mcap")])
+
+
+def test_a_copy_of_a_bag_is_refused(tmp_path):
+    shutil.copytree(plain_bag(tmp_path / "monday/robot1-001"), tmp_path / "tuesday/again")
+    with pytest.raises(UserError, match=r"again is a copy of .*monday/robot1-001: keep one"):
+        load_dataset([str(tmp_path)])
 
 
 def write(path, images):
