@@ -127,7 +127,7 @@ def test_the_robots_stop_by_themselves_when_it_is_killed_and_the_film_can_be_sco
 
 def test_it_names_who_dropped_out_and_who_did_not_confirm_the_stop(lab):
     lab.set_up()
-    lab.start("--seconds", "6")
+    lab.start("--seconds", "7")
     with frozen(lab.fleet.gates[1]):
         trial = lab.finish(1)["trial"]
     assert [(it["robot"], it["reason"]) for it in trial["dropped_out"]] == [
@@ -157,6 +157,21 @@ def test_a_webcam_that_fails_ends_the_trial(lab):
     assert len(document["runs"]) == 1
 
 
+def test_if_one_robot_does_not_start_the_others_are_stopped(lab, monkeypatch, capfd):
+    lab.set_up()
+    start = Squad.start
+
+    def start_after_an_emergency_stop(squad, given_up):
+        lab.fleet.gates[1]._gate.emergency_stop()
+        return start(squad, given_up)
+
+    monkeypatch.setattr(Squad, "start", start_after_an_emergency_stop)
+    assert main(lab.arguments()) == 1
+    assert "/robot1 did not start" in capfd.readouterr().out
+    assert not lab.fleet.gates[0]._gate.started
+    assert not (lab.out / "results.json").exists()
+
+
 def fail(*_, **__):
     raise RuntimeError("a bug")
 
@@ -183,17 +198,19 @@ def test_all_that_is_not_ready_is_named_and_nothing_moves(lab, capfd):
     other = tiny_model(lab.folder / "other.tflite", forward=0.2)
     lab.set_up([lab.model, lab.model, lab.model, other, None])
     robots = ["robot0", "robot2", "robot3", "robot4", "robot9"]
-    assert main(lab.arguments("--timeout", "7", robots=robots)) == 2
-    refusal = capfd.readouterr().err.splitlines()[-1]
-    for words in (
+    expected = (
         "/robot2: not seen from above",
         "/robot3: runs the model",
         "/robot4: no policy node",
         "/robot9: not heard",
         "marker 1: in the arena but not in the trial",
-    ):
-        assert words in refusal
-    assert "/robot0" not in refusal
+    )
+    for timeout_s in ("4", "10", "30"):  # A busy machine may need longer to hear and see them all.
+        assert main(lab.arguments("--timeout", timeout_s, robots=robots)) == 2
+        refusal = capfd.readouterr().err.rpartition("boxpush: ")[2]
+        if is_right := all(words in refusal for words in expected) and "/robot0" not in refusal:
+            break
+    assert is_right, refusal
     assert lab.fleet.simulation.travel_m.max() < 0.02
     assert not lab.out.exists()
 

@@ -73,6 +73,7 @@ def conduct(plan: Plan, out: Path) -> Record:
         try:
             filming.record(out / BAG_NAME)
             drive(squad, filming, record, LEASE_S, stop)
+            record.score_command = _score_command(plan, record, out)  # Now with the time driven.
         finally:
             # A full disk must not hide which robots may still be driving.
             try:
@@ -136,9 +137,9 @@ def _check_disk(filming: Filming, seconds: float, out: Path) -> None:
 
 
 def _score_command(plan: Plan, record: Record, out: Path) -> str:
-    setup = plan.setup
+    setup, seconds = plan.setup, record.seconds or plan.seconds
     words = ["boxpush", "score", "--bags", str(out / BAG_NAME), f"--condition={plan.condition}"]
-    words += ["--robots", str(len(plan.robots)), "--seconds", f"{plan.seconds:g}"]
+    words += ["--robots", str(len(plan.robots)), "--seconds", f"{seconds:g}"]
     words += ["--model-sha256", record.model_sha256, "--task", setup.task]
     words += ["--steady"] * setup.steady
     if setup.corners:
