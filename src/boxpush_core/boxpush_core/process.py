@@ -1,10 +1,12 @@
 """How a process that moves a robot learns that it must stop."""
 
 import ctypes
+import os
 import signal
 import threading
 
 _PR_SET_PDEATHSIG = 1
+_FIRST_PARENT = os.getppid()
 
 
 def stop_requested() -> threading.Event:
@@ -17,4 +19,6 @@ def stop_requested() -> threading.Event:
         signal.signal(number, lambda *_: event.set())
     # A terminated `ros2 launch` would otherwise leave its nodes driving.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    if os.getppid() != _FIRST_PARENT:  # It died while we were still importing.
+        event.set()
     return event

@@ -13,11 +13,11 @@ loss:
   routing: 0.0005 # a Huber loss with a tenth of the delta is about a tenth as large
   world: 0.0005
 training:
-  epochs: 15
+  epochs: 30
   min_steps: 600
   batch: 128
   run: 16
-  learning_rate: 2e-3
+  learning_rate: 3e-3
   schedule: cosine
   clip_norm: 1.0
 augmentation:
