@@ -30,7 +30,7 @@ def download(ssh: list[str], source: str, files: Checksums, partial: Path) -> No
     command += ["--from0", "--files-from=-", "--rsh", shell, f"{source}/", f"{partial}/"]
     result = subprocess.run(command, input="\0".join(files), capture_output=True, text=True)
     if result.returncode:
-        raise OSError(result.stderr.strip().splitlines()[0])
+        raise OSError(result.stderr.strip().partition("\n")[0] or "rsync was ended")
     if not holds(partial, files):
         raise OSError("its copy has the wrong checksum")
 

@@ -21,9 +21,17 @@ def mm(*lengths_m: float) -> str:
     return " × ".join(f"{1000 * length:.0f}" for length in lengths_m)
 
 
-def block(axes: Axes, centre_m: Sequence[float], size_m: Sequence[float], colour: Colour) -> None:
+def block(
+    axes: Axes, centre_m: Sequence[float], size_m: Sequence[float], colour: Colour | None
+) -> None:
+    """With no colour, a dashed outline."""
     corner = np.subtract(centre_m, np.divide(size_m, 2))
-    axes.add_patch(Rectangle(corner, *size_m, fc=np.divide(colour, 255), ec="black", lw=0.6))
+    look = (
+        {"fc": np.divide(colour, 255), "ec": "black"}
+        if colour
+        else {"fc": "none", "ec": "grey", "ls": "--"}
+    )
+    axes.add_patch(Rectangle(corner, *size_m, lw=0.6, **look))
 
 
 def dimension(axes: Axes, start: Sequence[float], end: Sequence[float]) -> None:
@@ -47,20 +55,25 @@ def plan(axes: Axes, arena: Arena) -> None:
     dimension(axes, (-right - 0.18, -top), (-right - 0.18, top))
     for goal in arena.goals:
         block(axes, goal.centre_m, goal.size_m, goal.colour)
-        block(axes, goal.centre_m, goal.hole.size_m, WHITE)
-        block(axes, goal.centre_m, goal.tower.size_m, goal.tower.colours[-1])
+        if goal.hole:
+            block(axes, goal.centre_m, goal.hole.size_m, WHITE)
+        block(axes, goal.tower_m, goal.tower.size_m, goal.tower.colours[-1])
         x, y = goal.centre_m
         left, bottom = np.subtract(goal.centre_m, np.divide(goal.size_m, 2))
-        dimension(axes, (-right, y), (left, y))
-        dimension(axes, (x, -top), (x, bottom))
+        if (np.abs(goal.centre_m) + np.divide(goal.size_m, 2) < (right - 1e-6, top - 1e-6)).any():
+            dimension(axes, (-right, y), (left, y))
+            dimension(axes, (x, -top), (x, bottom))
 
 
 def section(axes: Axes, arena: Arena, goal: Goal) -> None:
-    """Along x, through the goal's centre."""
-    right, x, depth_m = arena.size_m[0] / 2, goal.centre_m[0], goal.hole.depth_m
+    """Along x, through the goal's tower."""
+    right, x = arena.size_m[0] / 2, goal.tower_m[0]
+    depth_m = goal.hole.depth_m if goal.hole else 0
     block(axes, (0, -depth_m / 2), (arena.size_m[0], depth_m), arena.floor_colour)
-    block(axes, (x, -0.008), (goal.size_m[0], 0.016), goal.colour)
-    block(axes, (x, -depth_m / 2), (goal.hole.size_m[0], depth_m), WHITE)
+    if goal.colour:
+        block(axes, (goal.centre_m[0], -0.008), (goal.size_m[0], 0.016), goal.colour)
+    if goal.hole:
+        block(axes, (x, -depth_m / 2), (goal.hole.size_m[0], depth_m), WHITE)
     levels_m = np.linspace(0, goal.tower.height_m, len(goal.tower.colours) + 1)
     levels_m[0] = -depth_m
     for low, high, colour in zip(levels_m, levels_m[1:], goal.tower.colours, strict=False):
@@ -69,7 +82,7 @@ def section(axes: Axes, arena: Arena, goal: Goal) -> None:
         centre_m = side * (right + WALL_M / 2), (arena.wall_height_m - depth_m) / 2
         block(axes, centre_m, (WALL_M, arena.wall_height_m + depth_m), arena.wall_colour)
     for number, kind in enumerate(arena.boxes, 1):
-        centre_m = -right + 0.3 * number, kind.size_m[2] / 2
+        centre_m = (0.1 * number - 0.7) * right, kind.size_m[2] / 2
         block(axes, centre_m, kind.size_m[::2], kind.colour)
     dimension(axes, (-right - 0.18, 0), (-right - 0.18, arena.wall_height_m))
 
@@ -77,12 +90,12 @@ def section(axes: Axes, arena: Arena, goal: Goal) -> None:
 def parts(arena: Arena) -> list[str]:
     lines = [f"{kind.count} {kind.name} boxes: {mm(*kind.size_m)}" for kind in arena.boxes]
     for goal in arena.goals:
-        lines += [
-            f"Carpet: {mm(*goal.size_m)}, flush with the floor",
-            f"Hole: {mm(*goal.hole.size_m)}, {mm(goal.hole.depth_m)} deep",
-            f"Tower: {mm(*goal.tower.size_m)}, {mm(goal.tower.height_m)} above the floor",
-        ]
-    return lines
+        marking = "a carpet flush with the floor" if goal.colour else "not marked (dashed)"
+        lines.append(f"Goal: {mm(*goal.size_m)}, {marking}")
+        if goal.hole:
+            lines.append(f"Hole: {mm(*goal.hole.size_m)}, {mm(goal.hole.depth_m)} deep")
+        lines.append(f"Tower: {mm(*goal.tower.size_m)}, {mm(goal.tower.height_m)} above the floor")
+    return list(dict.fromkeys(lines))
 
 
 def draw(arena: Arena) -> Figure:
@@ -91,7 +104,7 @@ def draw(arena: Arena) -> Figure:
     plan(above, arena)
     section(beside, arena, arena.goals[0])
     beside.sharex(above)
-    for axes, title in (above, "From above (mm)"), (beside, "Section through the goal"):
+    for axes, title in (above, "From above (mm)"), (beside, "Section through a goal"):
         axes.set(aspect="equal", title=title)
         axes.autoscale()
     notes.text(0.1, 1, "\n".join(parts(arena)), va="top", linespacing=1.5, parse_math=False)
