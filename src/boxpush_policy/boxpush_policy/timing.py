@@ -9,7 +9,26 @@ MIN_RATE_HZ = 3.0
 MAX_DELAY_S = 0.25
 # How long a leased start outlives its last renewal. It bridges a stall of the Wi-Fi.
 LEASE_S = 5.0
+_FROZEN_S = 2.0
+_DRAIN_S = 0.5
 _DRIFT_PER_MESSAGE_S = 0.0002
+
+
+class Pulse:
+    """Notices that this process was frozen, so that what queued up meanwhile is not obeyed."""
+
+    def __init__(self) -> None:
+        self._beat_s = math.inf
+        self._thawed_s = -math.inf
+
+    def beat(self, now_s: float) -> None:
+        if now_s - self._beat_s > _FROZEN_S:
+            self._thawed_s = now_s
+        self._beat_s = now_s
+
+    def just_thawed(self, now_s: float) -> bool:
+        self.beat(now_s)
+        return now_s - self._thawed_s < _DRAIN_S
 
 
 class Freshness:

@@ -21,13 +21,14 @@ from boxpush_policy.latch import Latch
 from boxpush_policy.nodes.commands import CommandPublisher, base_problem, to_command
 from boxpush_policy.nodes.motors import Motors
 from boxpush_policy.nodes.serving import declare, is_fresh, serve, steady_timer
-from boxpush_policy.timing import Freshness
+from boxpush_policy.timing import Freshness, Pulse
 
 _TICK_S = 0.05
 _STATE_PERIOD_S = 0.2
 _DIAGNOSTICS_PERIOD_S = 1.0
 _STATUS_TIMEOUT_S = 2.0
 _SESSIONS_REMEMBERED = 16
+_THAWED = "the gate was frozen, so this order may be old: give it again"
 
 
 class GateNode(Node):
@@ -52,7 +53,7 @@ class GateNode(Node):
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._state, self._state_s = GateState(), -math.inf
         self._status, self._status_s = PolicyStatus(), -math.inf
-        self._policy_freshness = Freshness()
+        self._policy_freshness, self._pulse = Freshness(), Pulse()
         self._freshness_of = functools.lru_cache(_SESSIONS_REMEMBERED)(lambda session: Freshness())
         self.create_subscription(self.commands.message_type, "policy/cmd_vel", self._on_policy, 1)
         self.create_subscription(PolicyStatus, "policy/status", self._on_status, 1)
@@ -76,6 +77,8 @@ class GateNode(Node):
         self.create_service(Trigger, f"gate/{name}", respond)
 
     def _start(self, leased: bool = False) -> tuple[bool, str]:
+        if self._pulse.just_thawed(time.monotonic()):
+            return False, _THAWED
         self._gate.start(time.monotonic(), leased)
         if not self._gate.started:
             return False, "the emergency stop is on: release it first"
@@ -101,6 +104,8 @@ class GateNode(Node):
     def _release(self) -> tuple[bool, str]:
         if not self._gate.emergency_stopped:
             return True, "the emergency stop was not on"
+        if self._pulse.just_thawed(time.monotonic()):
+            return False, _THAWED
         try:
             self._latch.clear()
         except OSError as error:
@@ -137,6 +142,7 @@ class GateNode(Node):
 
     def _update(self) -> None:
         now_s = time.monotonic()
+        self._pulse.beat(now_s)
         driver, reason, command = self._gate.decide(now_s)
         self.commands.send(command, POLICY_FRAME_ID if driver is Driver.POLICY else "")
         self._tick.reset()  # So that a time limit ends on a tick, not just after one.

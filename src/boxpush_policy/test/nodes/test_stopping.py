@@ -10,6 +10,7 @@ from boxpush_msgs.msg import GateState, Operator
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from sensor_msgs.msg import Joy
+from std_srvs.srv import Trigger
 
 from joy_reports import DEAD_MAN, report
 from ros_harness import Onboard, Robot, assert_stops_in_time, image_message, node_command, wait_for
@@ -66,6 +67,21 @@ def test_a_thawed_node_ignores_what_waited_for_it(robot, onboard, name):
     frozen.send_signal(signal.SIGCONT)
     time.sleep(1.0)
     assert len(robot.wheel_log) == changes
+
+
+def test_a_thawed_gate_refuses_the_start_that_waited_for_it(robot, onboard):
+    start = robot.create_client(Trigger, "gate/start")
+    wait_for(start.service_is_ready)
+    robot.seconds_to_stop(lambda: robot.ask("gate/stop"))
+    onboard.gate.send_signal(signal.SIGSTOP)
+    answer = start.call_async(Trigger.Request())
+    time.sleep(2.2)
+    onboard.gate.send_signal(signal.SIGCONT)
+    wait_for(answer.done)
+    assert not answer.result().success
+    time.sleep(0.6)
+    assert not robot.moving
+    assert robot.ask("gate/start").success
 
 
 def test_the_policy_is_deactivated_or_the_gate_stopped(robot, onboard):
