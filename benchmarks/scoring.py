@@ -4,7 +4,7 @@
     ./run exec python benchmarks/scoring.py speed --videos DIR
 
 MuJoCo renders each video once into DIR, which takes most of the time. The scorer was tuned on
-seeds below 100. Odd seeds are located by the arena's markers, even ones by inexact corners.
+seeds below 100. Half the runs are located by markers, and half by inexact corners.
 """
 
 import argparse
@@ -21,25 +21,29 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from boxpush_core.tables import table
+from boxpush_eval.overhead.footage import from_video
+from boxpush_eval.overhead.scorer import Scorer
+from boxpush_eval.overhead.setup import Setup
 from overhead_video import film
 
-SECONDS = 60
-FLEETS = {"collection": (5, 10, 20, 40) * 7, "colour": (3, 3, 6, 6) * 3}
+SECONDS, SPEED_SECONDS = 60, 30
+FLEETS = {"collection": (5, 10, 20, 40) * 4, "colour": (3, 3, 6, 6) * 2}
 
 
-def filmed(video: Path, task: str, robots: int, seed: int, fps: int = 5) -> dict[str, Any]:
+def filmed(
+    video: Path, task: str, robots: int, seed: int, seconds: int = SECONDS, fps: int = 5
+) -> dict[str, Any]:
     truth = video.with_suffix(".json")
     if not truth.exists():
-        film(video, task, robots, seed, SECONDS, fps)
+        film(video, task, robots, seed, seconds, fps)
     return dict(json.loads(truth.read_text()))
 
 
 def scored(video: Path, truth: dict[str, Any], by_markers: bool) -> dict[str, Any]:
-    corners = [] if by_markers else ["--corners", *(f"{x},{y}" for x, y in truth["corners"])]
-    with tempfile.TemporaryDirectory() as out:
-        options = ["--video", str(video), "--task", truth["task"], *corners, "--out", out, "--json"]
-        printed = subprocess.check_output(["boxpush", "score", *options])
-    return dict(json.loads(printed)["runs"][0])
+    scorer = Scorer(Setup(truth["task"], None if by_markers else truth["corners"]))
+    for time_s, rgb in from_video(video).read():
+        scorer.see(time_s, rgb)
+    return scorer.run("filmed").as_document()
 
 
 def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
@@ -50,12 +54,12 @@ def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
             video = videos / f"{task}-{seed}.mp4"
             truth = filmed(video, task, robots, seed)
             run = scored(video, truth, by_markers=bool((seed + number // 4) % 2))
-            times_s = [step["time_s"] + 0.01 for step in truth["steps"]]
-            counts = np.searchsorted(run["delivery_times_s"], times_s)
-            misses = counts - [step["delivered"] for step in truth["steps"]]
             # A run ends with its last box.
             end = next((s for s in truth["steps"] if s["delivered"] == run["boxes"]), None)
             end = end or truth["steps"][-1]
+            times_s = [step["time_s"] + 0.01 for step in truth["steps"]]
+            ours, true = (np.searchsorted(each["delivery_times_s"], times_s) for each in (run, end))
+            misses = ours - true
             travel = run["travel_m"] / np.mean(end["travel_m"]) - 1
             row = [misses[-1], np.mean(misses == 0), travel, end["delivered"]]
             print(task, robots, seed, np.round(row, 3), file=sys.stderr)
@@ -73,12 +77,15 @@ def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
 def speed(videos: Path, seed: int) -> None:
     """The whole command, from its start to its annotated video."""
     video = videos / f"speed-{seed}.mp4"
-    truth = filmed(video, "collection", 40, seed, fps=30)
+    filmed(video, "collection", 40, seed, SPEED_SECONDS, fps=30)
     wall_s, cpu_s = time.perf_counter(), sum(os.times()[2:4])
-    scored(video, truth, by_markers=True)
+    with tempfile.TemporaryDirectory() as out:
+        subprocess.check_output(["boxpush", "score", "--video", video, "--out", out])
     wall_s, cpu_s = time.perf_counter() - wall_s, sum(os.times()[2:4]) - cpu_s
-    print(f"{SECONDS} s of 720p at 30 frames a second, 40 robots:")
-    print(f"{SECONDS / wall_s:.1f}x real time by the clock, {SECONDS / cpu_s:.1f}x by CPU time")
+    print(f"{SPEED_SECONDS} s of 720p at 30 frames a second, 40 robots:")
+    print(
+        f"{SPEED_SECONDS / wall_s:.1f}x real time by the clock, {SPEED_SECONDS / cpu_s:.1f}x by CPU time"
+    )
 
 
 if __name__ == "__main__":

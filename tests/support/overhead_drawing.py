@@ -1,4 +1,4 @@
-"""The collection arena drawn flat from above: quick, for scenes whose score is known."""
+"""The collection arena drawn flat, as from far above: quick, for scenes whose score is known."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,6 @@ CORNERS = [(30, 30), (730, 30), (730, 730), (30, 730)]
 CORNER_WORDS = [f"{x},{y}" for x, y in CORNERS]
 ORANGE = (245, 125, 25)
 BYSTANDER = (-1.2, -1.2)  # A box that is always there, to calibrate on.
-_MAGNIFIED = 1.08  # As a usual webcam would show a robot's marker.
 
 
 def pixel(x, y):
@@ -35,9 +34,9 @@ def draw(boxes=(), robots=(), cover=None, colour=ORANGE):
     for marker, x, y, heading in robots:
         card = np.pad(marker_cells(marker).repeat(4, 0).repeat(4, 1), 3, constant_values=255)
         centre = complex(x, y) - ROBOT_MARKER_BEHIND_AXLE_M * np.exp(1j * heading)
-        scale = 0.1 * _MAGNIFIED * PX_A_METRE / 24
+        scale = 0.1 * PX_A_METRE / 24
         place = cv2.getRotationMatrix2D((14.5, 14.5), np.degrees(heading) - 90, scale)
-        place[:, 2] += np.subtract(pixel(_MAGNIFIED * centre.real, _MAGNIFIED * centre.imag), 14.5)
+        place[:, 2] += np.subtract(pixel(centre.real, centre.imag), 14.5)
         cv2.warpAffine(np.dstack([card] * 3), place, (SIDE, SIDE), rgb, 1, cv2.BORDER_TRANSPARENT)
     if cover:
         cv2.circle(rgb, pixel(*cover[:2]), round(cover[2] * PX_A_METRE), (40, 70, 150), -1)

@@ -223,6 +223,7 @@ def film(path, task, robots, seed, seconds, fps=5, steady=False):
             {
                 "time_s": simulation.time_s,
                 "delivered": simulation.delivered,
+                "delivery_times_s": simulation.delivery_times_s,
                 "travel_m": simulation.travel_m.round(4).tolist(),
                 "lost": int(simulation.lost.sum()),
                 "boxes_m": simulation.box_poses[:, :2].round(4).tolist(),

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from boxpush_core.arena import BoxKind, Floats
+from boxpush_core.arena import BoxKind, Flags, Floats
 from boxpush_core.images import Pixels
 from boxpush_eval.overhead.cover import Cover
 from boxpush_eval.overhead.plan import Plan
@@ -28,7 +28,6 @@ class Box:
     seen_s: float
     fit: Fit | None  # None while it is not seen.
     velocity_m_s: Floats = field(default_factory=lambda: np.zeros(2))
-    stranger_since_s: float | None = None  # It appeared where no missing box could have got to.
     delivered_s: float | None = None
     presumed: bool = False  # Counted without having been seen on the goal.
     hidden_way_to_goal: bool = False
@@ -38,29 +37,26 @@ class Boxes:
     def __init__(self, plan: Plan, kind: BoxKind, steady: bool) -> None:
         self._plan, self.kind, self._steady = plan, kind, steady
         self._goals = [goal for goal in plan.arena.goals if kind.name in goal.accepts]
-        self._boxes: list[Box] = []
+        self.known: list[Box] = []
+        # Where no missing box could have got to by itself, and since when.
+        self._strangers: list[tuple[Floats, float]] = []
         self._earlier_deliveries_s: list[float] = []
         self._time_s: float | None = None
 
     @property
-    def known(self) -> list[Box]:
-        return [box for box in self._boxes if box.stranger_since_s is None]
-
-    @property
     def delivery_times_s(self) -> list[float]:
-        counted_s = [box.delivered_s for box in self._boxes if box.delivered_s is not None]
+        counted_s = [box.delivered_s for box in self.known if box.delivered_s is not None]
         return self._earlier_deliveries_s + counted_s
 
     def see(self, time_s: float, colour: Pixels, cover: Cover) -> None:
         silhouettes = Silhouettes(self._plan, self.kind, colour, cover)
         if self._time_s is None:
             fits = self._discover(silhouettes, math.inf)
-            self._boxes = [Box(fit.centre_m, time_s, fit) for fit in fits]
+            self.known = [Box(fit.centre_m, time_s, fit) for fit in fits]
         else:
             self._follow(silhouettes, time_s, time_s - self._time_s)
             unseen = max(self.kind.count, len(self.known)) - sum(bool(b.fit) for b in self.known)
-            self._recognise(self._discover(silhouettes, unseen + 2), time_s)
-            self._believe(time_s)
+            self._recognise(self._discover(silhouettes, unseen + 2) if unseen else [], time_s)
         self._time_s = time_s
         for box in self.known:
             self._judge(box, time_s, cover)
@@ -68,7 +64,7 @@ class Boxes:
     def _follow(self, silhouettes: Silhouettes, time_s: float, elapsed_s: float) -> None:
         """Fits each box in turn to what the others leave, until touching ones have settled."""
         reach = min(round(0.3 * elapsed_s / self._plan.cell_m) + 1, MAX_REACH)
-        seen = sorted((b for b in self._boxes if b.fit), key=lambda b: -b.fit.visible)  # type: ignore[union-attr]
+        seen = sorted((b for b in self.known if b.fit), key=lambda b: -b.fit.visible)  # type: ignore[union-attr]
         expected_m = {box: box.centre_m + 0.8 * box.velocity_m_s * elapsed_s for box in seen}
         touching_m = 2 * max(self.kind.size_m)
         centres_m = np.reshape(list(expected_m.values()), (-1, 2))
@@ -90,6 +86,8 @@ class Boxes:
                 unsettled.remove(box)
         for box in reversed(seen):
             fit = fits[box]
+            if fit.visible < _WHOLE and silhouettes.is_packed_in(fit):
+                continue
             if fit.visible < _KEPT or self._is_spare(box, fits, silhouettes):
                 silhouettes.release(fits.pop(box))
         for box in seen:
@@ -97,7 +95,6 @@ class Boxes:
             if box.fit:
                 box.velocity_m_s = (box.fit.centre_m - box.centre_m) / elapsed_s
                 box.centre_m, box.seen_s = box.fit.centre_m, time_s
-        self._boxes = [box for box in self._boxes if box.fit or box.stranger_since_s is None]
 
     def _is_spare(self, box: Box, fits: dict[Box, Fit], silhouettes: Silhouettes) -> bool:
         """Whether a neighbour alone explains as much as both do. If so, it takes that place."""
@@ -111,11 +108,9 @@ class Boxes:
                 continue
             silhouettes.release(fit)
             silhouettes.release(theirs)
+            together = fit.visible + silhouettes.fit(theirs.centre_m, 0).visible
             alone = silhouettes.fit(theirs.centre_m, 5)
-            silhouettes.claim(alone)
-            spare = silhouettes.fit(fit.centre_m, 0).visible < _KEPT
-            silhouettes.release(alone)
-            spare = spare and alone.merit > theirs.merit
+            spare = alone.visible > together - _KEPT and alone.merit > theirs.merit
             fits[other] = alone if spare else theirs
             silhouettes.claim(fits[other])
             silhouettes.claim(fit)
@@ -131,7 +126,7 @@ class Boxes:
             for centre_m, area in silhouettes.unexplained(_FOUND):
                 if area <= 2 * most:
                     fit = silhouettes.fit(centre_m, _SEARCH_CELLS)
-                    if fit.visible >= _FOUND:
+                    if fit.visible >= _KEPT:
                         silhouettes.claim(fit)
                         fits.append(fit)
             if len(fits) == before:
@@ -142,8 +137,11 @@ class Boxes:
         return bool(self._plan.arena.delivers(self.kind.name, centres_m).all())
 
     def _fell(self, box: Box) -> bool:
-        edge_m = max(self.kind.size_m)
-        return any(goal.hole and goal.over_hole(box.centre_m, edge_m) for goal in self._goals)
+        """Whether it was last seen about to leave play: into a hole, or to be put back."""
+        if not self._plan.arena.has_holes:
+            stayed_s = 0.0 if box.delivered_s is None else box.seen_s - box.delivered_s
+            return self._steady and stayed_s > _PRESUMED_AFTER_S
+        return any(goal.over_hole(box.centre_m, max(self.kind.size_m)) for goal in self._goals)
 
     def _unlikeliness(self, box: Box, centre_m: Floats) -> float:
         """In metres, and more if the count would be any different for this being that box."""
@@ -155,7 +153,7 @@ class Boxes:
         """Gives each newly seen box the identity of a missing one that could have got there."""
         pairs = [
             (self._unlikeliness(box, fit.centre_m), index, box)
-            for box in self._boxes
+            for box in self.known
             if not box.fit
             for index, fit in enumerate(fits)
             if math.dist(box.centre_m, fit.centre_m) < 0.1 + _TOP_SPEED_M_S * (time_s - box.seen_s)
@@ -165,8 +163,7 @@ class Boxes:
         for _, index, box in sorted(pairs, key=lambda pair: pair[:2]):
             if not box.fit and index in strangers:
                 self._found(box, strangers.pop(index), time_s)
-        for fit in strangers.values():
-            self._boxes.append(Box(fit.centre_m, time_s, fit, stranger_since_s=time_s))
+        self._meet(list(strangers.values()), time_s)
 
     def _found(self, box: Box, fit: Fit, time_s: float) -> None:
         if not self._on_goal(fit.centre_m) and box.delivered_s is not None:
@@ -176,31 +173,32 @@ class Boxes:
                 box.delivered_s = None
             elif box.presumed:
                 box.delivered_s = None
-        elif box.delivered_s is None and self._surely_on_goal(fit):
+        elif box.delivered_s is None and self._verdicts(fit).all():
             box.delivered_s = self._arrival_s(box, time_s)
         box.centre_m, box.fit, box.seen_s = fit.centre_m, fit, time_s
         box.velocity_m_s, box.presumed, box.hidden_way_to_goal = np.zeros(2), False, False
 
-    def _believe(self, time_s: float) -> None:
+    def _meet(self, fits: list[Fit], time_s: float) -> None:
         """A stranger that stays is a box that was carried there, or one not seen before."""
-        for box in list(self._boxes):
-            since_s = box.stranger_since_s
-            if since_s is None or time_s - since_s < _BELIEVED_AFTER_S:
-                continue
-            if box.fit and box.fit.visible > _FOUND:
-                missing = [other for other in self._boxes if not other.fit]
-                if len(self.known) < self.kind.count and not (self._steady and missing):
-                    box.stranger_since_s = None
-                elif missing:
-                    self._boxes.remove(box)
-                    self._found(min(missing, key=self._last_to_be_carried), box.fit, time_s)
+        before, self._strangers = self._strangers, []
+        for fit in fits:
+            same = (since_s for at_m, since_s in before if math.dist(at_m, fit.centre_m) < 0.12)
+            since_s = min(same, default=time_s)
+            missing = [box for box in self.known if not box.fit]
+            if time_s - since_s < _BELIEVED_AFTER_S or fit.visible < _FOUND:
+                self._strangers.append((fit.centre_m, since_s))
+            elif len(self.known) < self.kind.count and not (self._steady and missing):
+                self.known.append(Box(fit.centre_m, time_s, fit))
+            elif missing:
+                self._found(min(missing, key=self._last_to_be_carried), fit, time_s)
 
     def _last_to_be_carried(self, box: Box) -> tuple[bool, float]:
         return self._fell(box) != self._steady, -box.seen_s
 
-    def _surely_on_goal(self, fit: Fit) -> bool:
+    def _verdicts(self, fit: Fit) -> Flags:
+        """The delivery rule at the places where the box may really be."""
         margin_m = _UNSURE_M * max(0.0, 0.8 - fit.visible)
-        return self._on_goal(fit.centre_m + margin_m * _AROUND)
+        return self._plan.arena.delivers(self.kind.name, fit.centre_m + margin_m * _AROUND)
 
     def _arrival_s(self, box: Box, time_s: float) -> float:
         """When a box that went out of sight would have reached a goal."""
@@ -211,18 +209,26 @@ class Boxes:
         return min(box.seen_s + float(way_m) / _USUAL_SPEED_M_S, time_s)
 
     def _judge(self, box: Box, time_s: float, cover: Cover) -> None:
-        if box.delivered_s is not None:
-            return
-        if box.fit:
-            if self._surely_on_goal(box.fit):
+        final = self._plan.arena.has_holes
+        if box.delivered_s is None:
+            if box.fit and self._verdicts(box.fit).all():
                 box.delivered_s = time_s
-            return
-        # One that left its place unseen, and is nowhere now, went under cover into a hole.
-        with_hole = [goal for goal in self._goals if goal.hole]
-        box.hidden_way_to_goal |= any(cover.joins(box.centre_m, goal) for goal in with_hole)
+            elif final and not box.fit:
+                self._presume(box, time_s, cover)
+        elif not final:
+            if box.fit:
+                left = not self._verdicts(box.fit).any()
+            else:
+                missed = not self._steady and time_s - box.seen_s > _PRESUMED_AFTER_S
+                left = missed and cover.is_bare(box.centre_m)
+            box.delivered_s = None if left else box.delivered_s
+
+    def _presume(self, box: Box, time_s: float, cover: Cover) -> None:
+        """A box that left its place unseen, and is nowhere now, went under cover into a hole."""
+        box.hidden_way_to_goal |= any(cover.joins(box.centre_m, goal) for goal in self._goals)
         arrival_s = self._arrival_s(box, math.inf)
         # Robots hide a box only briefly. Something of the floor's own colour would go unnoticed.
-        near = any(goal.covers(box.centre_m, _NEAR_GOAL_M) for goal in with_hole)
+        near = any(goal.covers(box.centre_m, _NEAR_GOAL_M) for goal in self._goals)
         patience_s = _PRESUMED_AFTER_S if box.hidden_way_to_goal else _LONG_S if near else math.inf
         overdue = time_s - arrival_s > patience_s
         reach_m = _USUAL_SPEED_M_S * min(time_s - box.seen_s, 5)

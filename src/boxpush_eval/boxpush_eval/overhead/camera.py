@@ -38,12 +38,16 @@ class Camera:
         return cls(values, float(np.sqrt(squares.max())))
 
     @property
+    def focal_px(self) -> float:
+        return float(np.exp(self.values[LOG_FOCAL]))
+
+    @property
     def position_m(self) -> Floats:
         return np.asarray(-self.values[TRANSLATION] @ cv2.Rodrigues(self.values[ROTATION])[0])
 
     def project(self, points_m: Floats) -> Floats:
         local = points_m @ cv2.Rodrigues(self.values[ROTATION])[0].T + self.values[TRANSLATION]
-        ideal = np.exp(self.values[LOG_FOCAL]) * local[..., :2] / np.maximum(local[..., 2:], 1e-3)
+        ideal = self.focal_px * local[..., :2] / np.maximum(local[..., 2:], 1e-3)
         squares = (ideal**2).sum(axis=-1, keepdims=True) / self.radius_px**2
         root = np.sqrt(np.maximum(1 - 4 * self.values[BEND] * squares, 0))
         return np.asarray(self.values[CENTRE] + 2 * ideal / (1 + root))

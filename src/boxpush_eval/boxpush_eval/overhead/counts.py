@@ -18,7 +18,7 @@ _TIME_NAME = re.compile(r"(seconds?|secs?|time)([ _]*[(\[]?(s|secs?|seconds)[)\]
 _COUNT_NAME = re.compile(r"(boxes[ _])?delivered|count|boxes")
 _NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]{1,2})?")
 _CLOCK = re.compile(r"(?:([0-9]+):)?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
-_REMARK = re.compile(r"#|(grand )?total|sum|mean|average")
+_REMARK = re.compile(r"#(\s|$)|(grand )?total|sum|mean|average")
 
 
 class Row(NamedTuple):
@@ -34,21 +34,23 @@ class Counts:
 
     def applied_to(self, run: Run, filmed_s: float | None = None) -> Run:
         """Without footage, the run lasts until the last row."""
-        last = self.rows[-1]
+        last, most = self.rows[-1], max(self.rows, key=lambda row: row.delivered)
         if filmed_s is not None and last.time_s > filmed_s + 1:
             raise UserError(
                 f"{self.path}, line {last.line}: {last.time_s:g} s is after the run's end at "
                 f"{filmed_s:.1f} s: count the time from the run's start."
             )
-        if last.delivered > run.boxes and not run.steady:
+        if most.delivered > run.boxes and not run.steady:
             raise UserError(
-                f"{self.path}, line {last.line}: {last.delivered} boxes are more than the arena's "
+                f"{self.path}, line {most.line}: {most.delivered} boxes are more than the arena's "
                 f"{run.boxes}: check the count and --task, or give --steady."
             )
         times_s: list[float] = []
         for row in self.rows:
+            del times_s[row.delivered :]
             times_s += [row.time_s] * (row.delivered - len(times_s))
-        cleared = last.delivered == run.boxes and not run.steady
+            if cleared := row.delivered == run.boxes and not run.steady:
+                break
         seconds = times_s[-1] if cleared else max(round(filmed_s or 0, 3), last.time_s)
         seconds = max(seconds, 1 / RATE_HZ)
         return replace(run, delivery_times_s=tuple(times_s), seconds=seconds, corrected=True)
@@ -64,7 +66,8 @@ def write(run: Run, path: Path) -> None:
         partial.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def read(path: Path) -> Counts:
+def read(path: Path, may_fall: bool = False) -> Counts:
+    """A count `may_fall` where the goals have no holes."""
     if not path.is_file() or path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is no file of counts: give a CSV of at most {MAX_BYTES} bytes.")
     try:
@@ -77,7 +80,7 @@ def read(path: Path) -> Counts:
         for before, row in itertools.pairwise(rows):
             if row.time_s == before.time_s and row.delivered != before.delivered:
                 raise ValueError(f"line {row.line}: {row.time_s:g} s has two counts: keep one")
-            if row.delivered < before.delivered:
+            if row.delivered < before.delivered and not may_fall:
                 raise ValueError(
                     f"line {row.line}: the count falls from {before.delivered} to {row.delivered}: "
                     "each row holds the total so far, so correct the other rows too"
@@ -101,10 +104,16 @@ def _cells(text: str) -> list[tuple[int, str, str]]:
                 continue
             if len(times + totals) > 2:
                 raise ValueError(f"line {reader.line_num}: keep one column of times and of counts")
-            cells = []
+            cells: list[tuple[int, str, str]] = []
             for line in lines:
                 time, count = ((line[i:] or [""])[0] for i in times + totals)
-                if (time or count) and line != header and not _REMARK.match(line[0] or time):
+                units = not cells and time.strip("()[]") in ("s", "-") and not count.isdigit()
+                if (
+                    (time or count)
+                    and not units
+                    and line != header
+                    and not _REMARK.match(line[0] or time)
+                ):
                     # As when 1,5 is typed for 1.5 between commas.
                     if any(map(_NUMBER.fullmatch, line[len(header) :])):
                         raise ValueError(f"line {reader.line_num} has a number under no heading")

@@ -11,23 +11,23 @@ from boxpush_eval.overhead.plan import Plan
 
 _LARGE_M = 0.2  # Wider than a robot.
 _NEAR_M = 0.08
-_LOW_THINGS = 80  # Of 255.
+_BARE_CELLS = 8
 _BOX_MIDDLE_M = 0.05
 
 
 class Cover:
     def __init__(self, plan: Plan, bare: Pixels, cards: Pixels, unseeable: Pixels) -> None:
-        self._plan, self.bare, self._cards, self._unseeable = plan, bare, cards, unseeable
-        # How much each cell speaks against a box that does not show there. A marker's card is
-        # above the boxes and may well hide one; most of a robot is lower.
-        self.absence = bare | (~(cards | unseeable) & _LOW_THINGS)
+        self._plan, self.bare = plan, bare
+        # A marker's card may hide any part of a box. Most of a robot is too low to hide its top.
+        self.clutter = np.asarray(~(bare | cards | unseeable), np.uint8)
 
     @functools.cached_property
     def _large(self) -> Pixels:
         """People and the like. Their markers tell a crowd of robots from those."""
         side = round(_LARGE_M / self._plan.cell_m) | 1
-        covered = ~(self.bare | self._cards | self._unseeable)
-        return np.asarray(cv2.morphologyEx(covered, cv2.MORPH_OPEN, np.ones((side, side))))
+        return np.asarray(
+            cv2.morphologyEx(self.clutter, cv2.MORPH_OPEN, np.ones((side, side))), "u1"
+        )
 
     @functools.cached_property
     def _patches(self) -> Pixels:
@@ -41,7 +41,7 @@ class Cover:
         return np.s_[top:bottom, left:right]
 
     def is_bare(self, centre_m: Floats) -> bool:
-        return bool(self.bare[self._around(centre_m, _NEAR_M / 4)].any())
+        return bool(self.bare[self._around(centre_m, _NEAR_M / 4)].sum() > 255 * _BARE_CELLS)
 
     def could_hide(self, centre_m: Floats, reach_m: float) -> bool:
         return bool(self._large[self._around(centre_m, reach_m)].any())

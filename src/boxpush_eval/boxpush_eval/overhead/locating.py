@@ -18,7 +18,7 @@ from boxpush_eval.overhead.camera import BEND, CENTRE, LOG_FOCAL, Camera, at_hei
 from boxpush_eval.overhead.setup import Pixel
 
 # Seen straight down, a near camera with a wide lens looks like a far one: then assume a webcam.
-_USUAL_FOCAL, _FOCAL_SPREAD = 0.62, 0.35  # In picture widths; of its logarithm.
+_USUAL_FOCAL, _FOCAL_SPREAD = 0.62, 0.18  # In picture widths; of its logarithm.
 _BEND_SPREAD, _CENTRE_SPREAD_PX, _POINT_SPREAD_PX = 0.15, 10.0, 1.5
 _WORKING_RADIUS_PX = 500  # Larger pictures are shrunk, so that tolerances in pixels hold.
 _PER_SIDE = 24
@@ -26,7 +26,10 @@ _CLEAR_EDGE = 0.1  # A step in the logarithm of brightness, over two pixels.
 MIN_BOX_PX = 6
 
 
-def locate(arena: Arena, rgb: Pixels, corners: Sequence[Pixel] | None) -> Camera:
+def locate(
+    arena: Arena, rgb: Pixels, corners: Sequence[Pixel] | None, focal_px: float | None = None
+) -> Camera:
+    """`focal_px` is what to assume where the picture does not tell."""
     size = np.array(rgb.shape[1::-1])
     if corners is None:
         points_m, pixels = _markers(arena, rgb)
@@ -46,7 +49,8 @@ def locate(arena: Arena, rgb: Pixels, corners: Sequence[Pixel] | None) -> Camera
         )
     shrink = max(1.0, float(np.ptp(pixels, axis=0).max()) * 0.7 / _WORKING_RADIUS_PX)
     small = cv2.resize(rgb, None, None, 1 / shrink, 1 / shrink, cv2.INTER_AREA)
-    fit = _Fit(arena, np.asarray(small), points_m, (pixels + 0.5) / shrink - 0.5, corners is None)
+    focal_px = (focal_px or _USUAL_FOCAL * size.max()) / shrink
+    fit = _Fit(arena, np.asarray(small), points_m, (pixels + 0.5) / shrink - 0.5, focal_px)
     camera = fit.refine(fit.search())
     fit.check(camera)
     values = camera.values.copy()
@@ -90,19 +94,19 @@ def _sample(picture: cv2.typing.MatLike, pixels: Floats) -> Floats:
 
 class _Fit:
     def __init__(
-        self, arena: Arena, rgb: Pixels, points_m: Floats, pixels: Floats, on_walls: bool
+        self, arena: Arena, rgb: Pixels, points_m: Floats, pixels: Floats, focal_px: float
     ) -> None:
         self._arena, self._pixels = arena, pixels
         self._centre = (np.array(rgb.shape[1::-1]) - 1) / 2
-        self._usual_focal_px = _USUAL_FOCAL * max(rgb.shape[:2])
+        self._usual_focal_px = focal_px
         self._smooth = cv2.GaussianBlur(rgb.astype(np.float32), (0, 0), 0.8)
         self._points_m = min(self._turns(points_m), key=self._colour_mismatch)
         floor_m = landmarks.rectangle((0, 0), arena.size_m)
         # A carpet's edge decides what counts, so it outweighs the walls.
         shapes = [(carpet.top_m, 3.0) for carpet in landmarks.carpets(arena)]
-        self._carpet_points = 4 * _PER_SIDE * len(shapes)
+        self._checked_points = 4 * _PER_SIDE * max(len(shapes), 1)  # With no carpet, the floor's.
         shapes.append((at_height(floor_m, 0), 1.0))
-        if on_walls:
+        if points_m[:, 2].any():  # The markers lie on the walls, whose height must then be right.
             shapes.append((at_height(floor_m, arena.wall_height_m), 1.0))
         sides_m = np.concatenate([landmarks.outline(shape, _PER_SIDE + 2) for shape, _ in shapes])
         self._edges_m = sides_m[:, 1:-1].reshape(-1, 3)
@@ -183,11 +187,10 @@ class _Fit:
         return camera
 
     def check(self, camera: Camera) -> None:
-        clear = self._nearest_edges(camera, 3)[2][: self._carpet_points]
+        clear = self._nearest_edges(camera, 3)[2][: self._checked_points]
         off_px = abs(camera.project(self._points_m) - self._pixels).max()
-        tallest_m = max(self._arena.wall_height_m, 0.3)
-        colours_fit = clear.size == 0 or clear.mean() > 0.3
-        if not (colours_fit and off_px < 15 and camera.position_m[2] > 2 * tallest_m):
+        above = camera.position_m[2] > self._arena.wall_height_m
+        if not (clear.mean() > 0.3 and off_px < 15 and above):
             raise UserError(
                 "the picture does not match the arena: check --task, the sizes in its file, and "
                 "the corners or markers."

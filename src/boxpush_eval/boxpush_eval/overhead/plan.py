@@ -3,6 +3,9 @@
 Whatever stands above the floor is still displaced, away from the point below the camera.
 """
 
+import copy
+from typing import Self
+
 import cv2
 import numpy as np
 
@@ -51,17 +54,23 @@ class Plan:
     def coarse(self, fine: Pixels) -> Pixels:
         return np.asarray(cv2.resize(fine, self.shape[::-1], interpolation=cv2.INTER_AREA))
 
+    def raised(self, factor: float) -> Self:
+        """The same plan, were the camera so many times as high."""
+        plan = copy.copy(self)
+        plan._camera_height_m *= factor
+        return plan
+
     def magnification(self, height_m: float) -> float:
         return self._camera_height_m / (self._camera_height_m - height_m)
 
     def to_cells(self, points_m: Floats, height_m: float) -> Floats:
         """Where something at this height above these points of the floor appears."""
         scale = self._cells_a_metre * self.magnification(height_m)
-        return self._nadir + (points_m - self._nadir_m) * scale
+        return np.asarray(self._nadir + (points_m - self._nadir_m) * scale)
 
     def to_floor(self, cells: Floats, height_m: float) -> Floats:
         scale = self._cells_a_metre * self.magnification(height_m)
-        return self._nadir_m + (cells - self._nadir) / scale
+        return np.asarray(self._nadir_m + (cells - self._nadir) / scale)
 
     def silhouette(self, corners_m: Floats, height_m: float) -> Pixels:
         """255 in the cells that an upright prism on these corners covers."""

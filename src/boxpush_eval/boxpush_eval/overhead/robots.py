@@ -118,7 +118,7 @@ class Fleet:
 
     def _in_hole(self, at: Sighting, margin_m: float = 0.0) -> bool:
         point_m = np.array([at.x, at.y])
-        return any(goal.hole and goal.over_hole(point_m, margin_m) for goal in self.arena.goals)
+        return any(goal.over_hole(point_m, margin_m) for goal in self.arena.goals)
 
     def robots(self, time_s: float) -> list[Robot]:
         robots = []

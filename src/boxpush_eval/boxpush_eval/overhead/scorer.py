@@ -2,65 +2,16 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from boxpush_core.arena import Arena, load_arena
+from boxpush_core.arena import load_arena
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
-from boxpush_eval.overhead import RATE_HZ, colours, landmarks
-from boxpush_eval.overhead.boxes import Boxes
-from boxpush_eval.overhead.cover import Cover
-from boxpush_eval.overhead.floor import Floor
-from boxpush_eval.overhead.locating import locate
-from boxpush_eval.overhead.markers import MarkerReader
-from boxpush_eval.overhead.plan import FINE, Plan
+from boxpush_eval.overhead import RATE_HZ
 from boxpush_eval.overhead.robots import Fleet, Robot
 from boxpush_eval.overhead.setup import Setup
-from boxpush_eval.overhead.steadiness import Steadiness
+from boxpush_eval.overhead.view import View, first_view
 from boxpush_eval.results import Run
-
-_BLEED_M = 0.015  # Colour spreads so far beyond an outline.
-
-
-class View:
-    """All that is learnt from the first frame, and what is then seen in each."""
-
-    def __init__(self, arena: Arena, setup: Setup, rgb: Pixels) -> None:
-        self.size = rgb.shape[1], rgb.shape[0]
-        camera = locate(arena, rgb, setup.corners)
-        if camera.position_m[2] < 2 * setup.marker_height_m:
-            raise UserError("the camera hangs too low over the robots' markers: raise it.")
-        self.plan = plan = Plan(arena, camera, setup.marker_height_m)
-        # Boxes in a hole, and towers, have box colours but are not on the floor.
-        fixed = [plan.silhouette(hole_m, 0) for hole_m in landmarks.holes(arena)]
-        fixed += [plan.silhouette(s.top_m[:, :2], s.height_m) for s in landmarks.solids(arena)]
-        bleed = np.ones((2 * round(_BLEED_M / plan.cell_m) - 1,) * 2, np.uint8)
-        tallest_m = max(kind.size_m[2] for kind in arena.boxes)
-        self._open = plan.silhouette(landmarks.rectangle((0, 0), arena.size_m), tallest_m)
-        for mask in fixed:
-            self._open &= ~np.asarray(cv2.dilate(mask, bleed), np.uint8)
-        fine = plan.redraw(rgb)
-        floor = self._open.repeat(FINE, axis=0).repeat(FINE, axis=1)
-        hsv = colours.to_hsv(fine)
-        self._shades = colours.calibrate(arena, rgb, dict(setup.colours), hsv, floor)
-        self._floor = Floor(plan.coarse(fine), plan.cell_m)
-        self._steadiness = Steadiness(plan.coarse(fine), plan.cell_m)
-        self._reader = MarkerReader(plan, setup)
-        self.boxes = [Boxes(plan, kind, setup.steady) for kind in arena.boxes]
-
-    def see(self, time_s: float, elapsed_s: float, rgb: Pixels, fleet: Fleet) -> None:
-        fine = self.plan.redraw(rgb)
-        coarse, hsv = self.plan.coarse(fine), colours.to_hsv(fine)
-        self._steadiness.check(time_s, coarse)
-        bare = self._floor.bare(coarse, elapsed_s) & self._open
-        sightings = self._reader.read(time_s, fine)
-        cover = Cover(self.plan, bare, self._reader.cards(sightings.values()), ~self._open)
-        for boxes in self.boxes:
-            colour = self.plan.coarse(self._shades[boxes.kind.name].mask(hsv)) & self._open
-            boxes.see(time_s, colour, cover)
-        for marker, sighting in sightings.items():
-            fleet.see(marker, sighting)
 
 
 class Scorer:
@@ -74,11 +25,12 @@ class Scorer:
         self.view: View | None = None
         self.fleet = Fleet(self.arena)
         self.seconds = self._began_s = 0.0
+        self._final_times_s: list[float] = []  # Boxes may leave their goals after the run's end.
 
     def see(self, time_s: float, rgb: Pixels, began_s: float | None = None) -> None:
         """Raises a UserError if the frame is no use. With the first, `began_s` can set time 0."""
         if self.view is None:
-            self.view = View(self.arena, self.setup, rgb)
+            self.view = first_view(self.arena, self.setup, rgb)
             self._began_s = time_s if began_s is None else began_s
         elif self.view.size != (rgb.shape[1], rgb.shape[0]):
             raise UserError("the picture's size changed: keep the camera's settings for a run.")
@@ -86,11 +38,16 @@ class Scorer:
             return
         now_s = time_s - self._began_s
         self.fleet.counting = not self.cleared  # The run ends with its last box.
-        self.view.see(now_s, now_s - self.seconds, rgb, self.fleet)
+        for marker, sighting in self.view.see(now_s, now_s - self.seconds, rgb).items():
+            self.fleet.see(marker, sighting)
         self.seconds = now_s
+        if self.cleared and not self.arena.has_holes:
+            self._final_times_s = self.delivery_times_s
 
     @property
     def delivery_times_s(self) -> list[float]:
+        if self._final_times_s:
+            return self._final_times_s
         kinds = self.view.boxes if self.view else []
         return sorted(round(time_s, 3) for boxes in kinds for time_s in boxes.delivery_times_s)
 

@@ -16,7 +16,7 @@ class Setup:
     task: str = "collection"
     corners: Sequence[Pixel] | None = None  # The floor's. Without them, the arena has markers.
     colours: Mapping[str, Pixel] = field(default_factory=dict)  # A pixel on a box of each name.
-    steady: bool = False  # Boxes are put back from the hole, and count again.
+    steady: bool = False  # Delivered boxes are put back, and count again.
     marker_height_m: float = ROBOT_MARKER_HEIGHT_M
     marker_behind_axle_m: float = ROBOT_MARKER_BEHIND_AXLE_M
 

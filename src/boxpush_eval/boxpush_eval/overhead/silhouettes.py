@@ -18,6 +18,9 @@ Cells = NDArray[np.float32]
 _TURN_DEG = 15
 _OVERSAMPLING = 8
 _PULL = 0.012  # What a cell of distance from the expected place costs, of a whole silhouette.
+_CLUTTER = 0.4  # How much it speaks against a box's top being there, beside bare floor.
+_OVER_SIDES = 0.7
+_CROWDING = 0.8  # What standing in the very place of another box costs, likewise.
 MAX_REACH = 16  # Cells.
 
 
@@ -27,21 +30,34 @@ class Fit(NamedTuple):
     merit: float  # The same, less the part that shows bare floor.
     window: tuple[slice, slice]
     shape: Cells
+    top: Cells
+    cell: tuple[int, int]  # Row and column of its middle.
 
 
 @functools.lru_cache(maxsize=1024)
 def _shapes(length: float, width: float, lean: tuple[int, int]) -> Cells:
-    """Turns x rows x columns. From its foot to its top, the box leans by so many cells."""
+    """Turns x (whole box, top) x rows x columns. From foot to top it leans by so many cells."""
     side = 2 * int(np.ceil((np.hypot(length, width) + max(map(abs, lean))) / 2)) + 1
     # Drawing includes the outline, which adds about one small pixel.
     corners = landmarks.rectangle((0, 0), np.subtract((length, width), 1 / _OVERSAMPLING))
     shapes = []
     for degrees in range(0, 90 if length == width else 180, _TURN_DEG):
         foot = corners @ cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
-        points = np.r_[foot - np.divide(lean, 2), foot + np.divide(lean, 2)]
-        large = filled((points + side / 2) * _OVERSAMPLING - 0.5, (side * _OVERSAMPLING,) * 2)
-        shapes.append(cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA))
-    return np.array(shapes, np.float32) / np.float32(255)
+        foot, top = foot - np.divide(lean, 2), foot + np.divide(lean, 2)
+        for points in np.r_[foot, top], top:
+            large = filled((points + side / 2) * _OVERSAMPLING - 0.5, (side * _OVERSAMPLING,) * 2)
+            shapes.append(cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA))
+    return np.array(shapes, np.float32).reshape(-1, 2, side, side) / np.float32(255)
+
+
+@functools.cache
+def _cone(radius: int) -> Cells:
+    steps = np.arange(-radius, radius + 1, dtype=np.float32)
+    return np.asarray(np.maximum(1 - np.hypot(steps, steps[:, None]) / radius, 0))
+
+
+def _around(cell: tuple[int, int], reach: int) -> tuple[slice, slice]:
+    return np.s_[cell[0] - reach : cell[0] + reach + 1, cell[1] - reach : cell[1] + reach + 1]
 
 
 def _peak(before: float, at: float, after: float) -> float:
@@ -58,15 +74,16 @@ class Silhouettes:
         self._most_lean = round(2 * self._height_m / plan.cell_m)
         self._pad = int(self._length + self._width + self._most_lean) + MAX_REACH
         border = (self._pad,) * 4
-        self._colour, self._bare, self._absence = (
+        self._colour, self._bare, self._clutter = (
             np.multiply(cv2.copyMakeBorder(mask, *border, cv2.BORDER_CONSTANT), 1 / 255, dtype="f4")
             for mask in (
                 colour,
                 cv2.subtract(cover.bare, colour),
-                cv2.subtract(cover.absence, colour),
+                cv2.subtract(cover.clutter, colour),
             )
         )
-        self._claimed = np.zeros_like(self._colour)
+        self._claimed, self._tops, self._occupied = np.zeros((3, *self._colour.shape), np.float32)
+        self._apart = round(min(self._length, self._width))
 
     def _place(self, centre_m: Floats) -> tuple[Floats, Cells]:
         foot, top = (self._plan.to_cells(centre_m, height_m) for height_m in (0, self._height_m))
@@ -79,37 +96,53 @@ class Silhouettes:
         """The best place within `reach` cells, for what no other box has claimed."""
         middle, shapes = self._place(expected_m)
         x, y = middle.tolist()
-        column, row, side, places = round(x), round(y), shapes.shape[1], 2 * reach + 1
+        column, row, side, places = round(x), round(y), shapes.shape[-1], 2 * reach + 1
         top, left = row - side // 2 - reach, column - side // 2 - reach
         near = np.s_[top : top + side + 2 * reach, left : left + side + 2 * reach]
         free = np.maximum(self._colour[near] - self._claimed[near], 0)
-        evidence = free - self._absence[near]
-        windows = as_strided(evidence, (places, places, side, side), evidence.strides * 2)
+        # A top may hide the sides of other boxes, but never their tops.
+        sides = np.maximum(self._colour[near] - self._tops[near], 0) - free
+        for_top = _OVER_SIDES * sides - _CLUTTER * self._clutter[near]
+        evidence = np.array([free - self._bare[near], for_top])
+        strides = evidence.strides[1:] + evidence.strides
+        windows = as_strided(evidence, (places, places, 2, side, side), strides)
         merits = shapes.reshape(len(shapes), -1) @ windows.reshape(places**2, -1).T
         merits = merits.reshape(-1, places, places)
-        steps, area = np.arange(-reach, reach + 1), float(shapes[0].sum())
+        steps, area = np.arange(-reach, reach + 1), float(shapes[0, 0].sum())
         distances = np.hypot(steps + (column - x), steps[:, None] + (row - y))
-        best = (merits - _PULL * area * distances).argmax()
+        costs = _PULL * distances + _CROWDING * self._occupied[_around((row, column), reach)]
+        best = (merits - area * costs).argmax()
         turn, down, across = map(int, np.unravel_index(best, merits.shape))
-        x, y = column + across - reach, row + down - reach
+        y, x = cell = row + down - reach, column + across - reach
         if 0 < across < 2 * reach and 0 < down < 2 * reach:
             x += _peak(*merits[turn, down, across - 1 : across + 2].tolist())
             y += _peak(*merits[turn, down - 1 : down + 2, across].tolist())
         window = np.s_[top + down : top + down + side, left + across : left + across + side]
-        visible = np.vdot(shapes[turn], free[down : down + side, across : across + side])
+        visible = np.vdot(shapes[turn, 0], free[down : down + side, across : across + side])
         return Fit(
             self._plan.to_floor(np.array([x, y]) - self._pad, self._height_m / 2),
             float(visible) / area,
-            float(visible - np.vdot(shapes[turn], self._bare[window])) / area,
+            float(visible - np.vdot(shapes[turn, 0], self._bare[window])) / area,
             window,
-            shapes[turn],
+            shapes[turn, 0],
+            shapes[turn, 1],
+            cell,
         )
 
     def claim(self, fit: Fit) -> None:
         self._claimed[fit.window] += fit.shape
+        self._tops[fit.window] += fit.top
+        self._occupied[_around(fit.cell, self._apart)] += _cone(self._apart)
 
     def release(self, fit: Fit) -> None:
         self._claimed[fit.window] -= fit.shape
+        self._tops[fit.window] -= fit.top
+        self._occupied[_around(fit.cell, self._apart)] -= _cone(self._apart)
+
+    def is_packed_in(self, fit: Fit) -> bool:
+        """Whether a claimed box is amid others: all its colour, and with room to stand there."""
+        coloured = np.vdot(fit.shape, self._colour[fit.window]) / fit.shape.sum()
+        return bool(coloured > 0.75 and self._occupied[fit.cell] - 1 < 0.25)
 
     def unexplained(self, least: float) -> list[tuple[Floats, float]]:
         """Where to look in each patch of colour that no box claims, and its area in boxes."""

@@ -33,7 +33,7 @@ def add_setup_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=X,Y",
         help="a pixel on a box in the first frame, if its colour is not the arena file's",
     )
-    add("--steady", action="store_true", help="boxes were put back from the hole, and count again")
+    add("--steady", action="store_true", help="delivered boxes were put back, and count again")
     add(
         "--marker-height-m",
         type=between(0.0, 1.0),
@@ -100,10 +100,9 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.overhead.scorer import Scorer
     from boxpush_eval.summary import plot_progress
 
-    blank = replace(
-        Scorer(setup).run(options.condition, options.model_sha256), source=str(options.counts)
-    )
-    corrected = counts.read(options.counts) if options.counts else None
+    idle = Scorer(setup)
+    blank = replace(idle.run(options.condition, options.model_sha256), source=str(options.counts))
+    corrected = counts.read(options.counts, not idle.arena.has_holes) if options.counts else None
     runs = []
     if corrected and not footages:
         if not options.robots:

@@ -20,7 +20,7 @@ def read(tmp_path, text, encoding="utf-8"):
     "text",
     [
         "seconds,delivered\n0,0\n12.5,1\n70,3\n90,3\n",
-        "\ufeffsep=;\r\nSeconds;Delivered\r\n12,5;1\r\n70;3,0\r\n90;3\r\n;\r\n",
+        "\ufeffsep=;\r\nSeconds;Delivered\r\n(s);(boxes)\r\n12,5;1\r\n70;3,0\r\n90;3\r\n;\r\n",
         'Trial 3\r\rnote,"Count ",Time (s)\r"a, b",1,"12,5"\r,3,70 s\r,,\r,3,90\rTotal,7,\r',
         "time\tboxes\n1:30\t3\n0:12.5\t1\n00:01:10\t3.0\n",
     ],
@@ -38,6 +38,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("10,1.5", "line 2: '1.5' is no count"),
         ("10,", "line 2: '' is no count"),
         ("-1,2", "line 2: '-1' is no time"),
+        ("#N/A,2", "is no time"),
         ("nan,2", "is no time"),
         ('"1,234",2', "two ways"),
         ("12,5,1", "under no heading"),
@@ -51,6 +52,12 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_doubtful_table_is_refused(tmp_path, rows, cause):
     with pytest.raises(UserError, match=cause):
         read(tmp_path, f"seconds,delivered\n{rows}\n").applied_to(BLANK, filmed_s=60)
+
+
+def test_without_holes_the_count_may_fall(tmp_path):
+    (tmp_path / "counts.csv").write_text("seconds,delivered\n10,2\n20,1\n30,3")
+    run = counts.read(tmp_path / "counts.csv", may_fall=True).applied_to(BLANK)
+    assert run.delivery_times_s == (10, 30, 30)
 
 
 def test_the_last_box_ends_the_run(tmp_path):

@@ -67,6 +67,25 @@ def test_a_box_put_back_counts_again_only_in_steady_state(tmp_path, steady, deli
     assert scorer.delivered == delivered
 
 
+def test_without_holes_a_box_counts_while_it_lies_at_a_block_of_its_colour():
+    def frame(red_x, yellow_x):
+        rgb = np.full((460, 460, 3), 240, np.uint8)
+        rgb[30:430, 30:430] = 42
+        red, yellow = (205, 35, 40), (245, 215, 40)
+        # The camera sees the arena turned: the yellow block is at the top left.
+        rgb[30:78, 30:62] = rgb[382:430, 398:430] = yellow
+        rgb[30:78, 398:430] = rgb[382:430, 30:62] = red
+        rgb[50:74, red_x - 8 : red_x + 8], rgb[390:406, yellow_x - 8 : yellow_x + 8] = red, yellow
+        return rgb
+
+    scorer = Scorer(Setup("colour", [(30, 30), (430, 30), (430, 430), (30, 430)]))
+    counted = []
+    for number, offset in enumerate([0, 8, 16, 24, 24, 16, 8, 0]):
+        scorer.see(number / 5, frame(362 + offset, 98 - offset))
+        counted.append(scorer.delivered)
+    assert counted == [0, 0, 1, 1, 1, 1, 0, 0]
+
+
 def test_boxes_of_another_colour_need_one_pixel():
     frames = [draw([box], colour=(30, 160, 60)) for box in pushed(-0.6, -0.4)]
     with pytest.raises(UserError, match=r"no orange box is in view.*--colour orange=X,Y"):

@@ -1,0 +1,91 @@
+"""All that is learnt from the first frame, and what is then seen in each."""
+
+import cv2
+import numpy as np
+
+from boxpush_core.arena import Arena
+from boxpush_core.errors import UserError
+from boxpush_core.images import Pixels
+from boxpush_eval.overhead import colours, landmarks
+from boxpush_eval.overhead.boxes import Boxes
+from boxpush_eval.overhead.camera import Camera
+from boxpush_eval.overhead.cover import Cover
+from boxpush_eval.overhead.floor import Floor
+from boxpush_eval.overhead.locating import locate
+from boxpush_eval.overhead.markers import MarkerReader
+from boxpush_eval.overhead.plan import FINE, Plan
+from boxpush_eval.overhead.robots import Sighting
+from boxpush_eval.overhead.setup import Setup
+from boxpush_eval.overhead.steadiness import Steadiness
+
+_BLEED_M = 0.015  # Colour spreads so far beyond an outline.
+_HEIGHT_FACTORS = (1.0, 0.6, 2.0, 4.0)
+_CLEARLY_BETTER = 1.1  # A side in deep shade looks like no side, so small gains mislead.
+
+
+class View:
+    def __init__(self, arena: Arena, setup: Setup, rgb: Pixels, camera: Camera) -> None:
+        self.size = rgb.shape[1], rgb.shape[0]
+        tallest_m = max(kind.size_m[2] for kind in arena.boxes)
+        if camera.position_m[2] < 2 * max(setup.marker_height_m, tallest_m):
+            raise UserError("the camera hangs too low over the robots and boxes: raise it.")
+        self.plan = plan = Plan(arena, camera, setup.marker_height_m)
+        # Boxes in a hole, and towers, have box colours but are not on the floor.
+        fixed = [plan.silhouette(hole_m, 0) for hole_m in landmarks.holes(arena)]
+        fixed += [plan.silhouette(s.top_m[:, :2], s.height_m) for s in landmarks.solids(arena)]
+        bleed = np.ones((2 * max(round(_BLEED_M / plan.cell_m), 1) - 1,) * 2, np.uint8)
+        self._open = plan.silhouette(landmarks.rectangle((0, 0), arena.size_m), tallest_m)
+        for mask in fixed:
+            self._open &= ~np.asarray(cv2.dilate(mask, bleed), np.uint8)
+        fine = plan.redraw(rgb)
+        floor = self._open.repeat(FINE, axis=0).repeat(FINE, axis=1)
+        hsv = colours.to_hsv(fine)
+        self._shades = colours.calibrate(arena, rgb, dict(setup.colours), hsv, floor)
+        self._floor = Floor(plan.coarse(fine), plan.cell_m)
+        self._steadiness = Steadiness(rgb)
+        self._reader = MarkerReader(plan, setup)
+        self.boxes = [Boxes(plan, kind, setup.steady) for kind in arena.boxes]
+
+    def see(self, time_s: float, elapsed_s: float, rgb: Pixels) -> dict[int, Sighting]:
+        masks, cover, sightings = self._look(time_s, elapsed_s, rgb)
+        for boxes in self.boxes:
+            boxes.see(time_s, masks[boxes.kind.name], cover)
+        return sightings
+
+    def _look(
+        self, time_s: float, elapsed_s: float, rgb: Pixels
+    ) -> tuple[dict[str, Pixels], Cover, dict[int, Sighting]]:
+        fine = self.plan.redraw(rgb)
+        coarse, hsv = self.plan.coarse(fine), colours.to_hsv(fine)
+        self._steadiness.check(time_s, rgb)
+        bare = self._floor.bare(coarse, elapsed_s) & self._open
+        sightings = self._reader.read(time_s, fine)
+        masks = {
+            name: self.plan.coarse(shade.mask(hsv)) & self._open
+            for name, shade in self._shades.items()
+        }
+        cards = self._reader.cards(sightings.values())
+        return masks, Cover(self.plan, bare, cards, ~self._open), sightings
+
+    def height_factor(self, rgb: Pixels) -> float:
+        """How much higher the camera is than assumed, by how much of the boxes' sides shows."""
+        masks, cover, _ = self._look(0, 0, rgb)
+
+        def explained(factor: float) -> float:
+            cells = 0.0
+            for kind in self.plan.arena.boxes:
+                boxes = Boxes(self.plan.raised(factor), kind, steady=False)
+                boxes.see(0, masks[kind.name], cover)
+                cells += sum(box.fit.merit * box.fit.shape.sum() for box in boxes.known if box.fit)
+            return cells * (_CLEARLY_BETTER if factor == 1 else 1)
+
+        return max(_HEIGHT_FACTORS, key=explained)
+
+
+def first_view(arena: Arena, setup: Setup, rgb: Pixels) -> View:
+    camera = locate(arena, rgb, setup.corners)
+    view = View(arena, setup, rgb, camera)
+    # Markers on the walls tell the camera's height. The floor's corners, from above, do not.
+    if setup.corners is None or (factor := view.height_factor(rgb)) == 1:
+        return view
+    return View(arena, setup, rgb, locate(arena, rgb, setup.corners, factor * camera.focal_px))
