@@ -104,3 +104,8 @@ def test_a_mistake_is_refused_before_any_robot_is_asked(fleet, arguments, words)
     fleet.dead("mouse1")
     assert fleet.run(*arguments, code=2) == {}
     assert words in fleet.messages
+
+
+def test_a_fleet_of_no_robots_is_no_success(fleet):
+    assert fleet.run("restart", code=2) == {}
+    assert "names no robots" in fleet.messages
