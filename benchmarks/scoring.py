@@ -62,7 +62,7 @@ def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
             misses = ours - true
             travel = run["travel_m"] / np.mean(end["travel_m"]) - 1
             row = [misses[-1], np.mean(misses == 0), travel, end["delivered"]]
-            print(task, robots, seed, np.round(row, 3), file=sys.stderr)
+            print(task, robots, seed, *(f"{value:.3g}" for value in row), file=sys.stderr)
             for name in (f"{task}, {robots} robots", "all"):
                 groups.setdefault(name, []).append(row)
     header = ["", "runs", "mean count", "final exact", "worst", "frames exact", "worst travel"]
@@ -82,10 +82,9 @@ def speed(videos: Path, seed: int) -> None:
     with tempfile.TemporaryDirectory() as out:
         subprocess.check_output(["boxpush", "score", "--video", video, "--out", out])
     wall_s, cpu_s = time.perf_counter() - wall_s, sum(os.times()[2:4]) - cpu_s
+    by_clock, by_cpu = SPEED_SECONDS / wall_s, SPEED_SECONDS / cpu_s
     print(f"{SPEED_SECONDS} s of 720p at 30 frames a second, 40 robots:")
-    print(
-        f"{SPEED_SECONDS / wall_s:.1f}x real time by the clock, {SPEED_SECONDS / cpu_s:.1f}x by CPU time"
-    )
+    print(f"{by_clock:.1f}x real time by the clock, {by_cpu:.1f}x by CPU time")
 
 
 if __name__ == "__main__":
