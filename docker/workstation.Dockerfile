@@ -19,10 +19,10 @@ RUN apt-get update \
  && rosdep update --rosdistro jazzy \
  && rosdep install --from-paths src --ignore-src -y \
  && rm -rf /var/lib/apt/lists/* \
- && source /opt/ros/jazzy/setup.bash \
+ && . /opt/ros/jazzy/setup.bash \
  && colcon build \
  && chown -R ubuntu: /opt/boxpush
 
-USER ubuntu
+USER 1000
 ENTRYPOINT ["/bin/bash", "-c", "source /opt/boxpush/install/setup.bash && exec \"$@\"", "--"]
 CMD ["boxpush", "--help"]

@@ -10,7 +10,7 @@ MAX_DELAY_S = 0.25
 # How long a leased start outlives its last renewal. It bridges a stall of the Wi-Fi.
 LEASE_S = 5.0
 _FROZEN_S = 2.0
-_DRAIN_S = 0.5
+_DRAIN_S = 4.0  # DDS may take until its next heartbeat, 3 s on, to deliver what waited.
 _DRIFT_PER_MESSAGE_S = 0.0002
 
 

@@ -28,7 +28,7 @@ _STATE_PERIOD_S = 0.2
 _DIAGNOSTICS_PERIOD_S = 1.0
 _STATUS_TIMEOUT_S = 2.0
 _SESSIONS_REMEMBERED = 16
-_THAWED = "the gate was frozen, so this order may be old: give it again"
+_THAWED = "the gate was frozen, so this order may be old: give it again in a few seconds"
 
 
 class GateNode(Node):

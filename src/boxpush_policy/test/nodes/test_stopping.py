@@ -74,6 +74,7 @@ def test_a_thawed_gate_refuses_the_start_that_waited_for_it(robot, onboard):
     wait_for(start.service_is_ready)
     robot.seconds_to_stop(lambda: robot.ask("gate/stop"))
     onboard.gate.send_signal(signal.SIGSTOP)
+    os.waitpid(onboard.gate.pid, os.WUNTRACED)  # A signal takes a moment to reach every thread.
     answer = start.call_async(Trigger.Request())
     time.sleep(2.2)
     onboard.gate.send_signal(signal.SIGCONT)
@@ -81,7 +82,7 @@ def test_a_thawed_gate_refuses_the_start_that_waited_for_it(robot, onboard):
     assert not answer.result().success
     time.sleep(0.6)
     assert not robot.moving
-    assert robot.ask("gate/start").success
+    wait_for(lambda: robot.ask("gate/start").success)
 
 
 def test_the_policy_is_deactivated_or_the_gate_stopped(robot, onboard):
