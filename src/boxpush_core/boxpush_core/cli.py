@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from boxpush_core.errors import UserError
@@ -72,14 +73,19 @@ def _choose_verb(arguments: Sequence[str]) -> str:
     return str(parser.parse_args(arguments[:1] or ["--help"]).verb)
 
 
-def _run(arguments: Sequence[str]) -> int:
+def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
+    """The verb's module, and its options."""
     verb = _choose_verb(arguments)
     package, summary = VERBS[verb]
     module = importlib.import_module(f"{package}.verbs.{verb}")
     parser = _Parser(prog=f"boxpush {verb}", description=summary, allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print the result as one JSON document")
-    options = parser.parse_args(arguments[1:])
+    return module, parser.parse_args(arguments[1:])
+
+
+def _run(arguments: Sequence[str]) -> int:
+    module, options = parse(arguments)
     with _stdout_to_stderr():
         outcome: Outcome = module.run(options)
     result = json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text
