@@ -12,6 +12,7 @@ from boxpush_core.arena import Arena, Floats
 STUCK_S, STUCK_M, STUCK_DEG = 3.0, 0.05, 30.0
 _STRIDE_M = 0.008  # Shorter moves wait for the next, so that jitter adds up to nothing.
 _TOP_SPEED_M_S = 1.0
+_SURE_SIGHTINGS = 15
 _VISIBLE_S = 1.0
 MAP_CELL_M = 0.1
 
@@ -51,6 +52,7 @@ class _Path:
     still_since: Sighting
     travel_m: float = 0.0
     stuck_s: float = 0.0
+    sightings: int = 0
 
 
 def _index(distance_m: float, cells: int) -> int:
@@ -96,6 +98,7 @@ class Fleet:
 
     def _extend(self, path: _Path, now: Sighting) -> None:
         before, path.last = path.last, now
+        path.sightings += 1
         if not self.counting or (self._in_hole(before) and self._in_hole(now)):
             path.still_since = path.stride_from = now
             return
@@ -122,7 +125,11 @@ class Fleet:
 
     def robots(self, time_s: float) -> list[Robot]:
         robots = []
+        # A half-hidden marker can be misread as another, but not for long.
+        most = max((path.sightings for path in self._paths.values()), default=0)
         for marker, path in sorted(self._paths.items()):
+            if path.sightings < min(_SURE_SIGHTINGS, most / 2):
+                continue
             last = path.last
             visible = time_s - last.time_s <= _VISIBLE_S
             # One that tips in is last seen at the brink.

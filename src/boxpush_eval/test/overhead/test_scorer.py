@@ -117,6 +117,12 @@ def test_a_robot_that_drives_into_the_hole_is_lost():
     assert [robot.lost for robot in watch(frames).robots] == [True, False]
 
 
+def test_a_marker_that_is_misread_for_a_moment_is_no_robot():
+    frames = [draw(robots=[(30 if 5 <= n < 9 else 4, 1 + 0.02 * n, 1, 0)]) for n in range(14)]
+    (robot,) = watch(frames).robots
+    assert (robot.marker, robot.travel_m) == (4, pytest.approx(0.26, abs=0.02))
+
+
 def test_a_knocked_camera_is_refused():
     still = draw([(-0.53, 0)])
     with pytest.raises(UserError, match="the camera moved at about 1 s"):
