@@ -108,6 +108,8 @@ class _Fit:
         shapes.append((at_height(floor_m, 0), 1.0))
         if points_m[:, 2].any():  # The markers lie on the walls, whose height must then be right.
             shapes.append((at_height(floor_m, arena.wall_height_m), 1.0))
+        elif not arena.has_holes:  # Blocks far from the middle tell the camera's height instead.
+            shapes += [(block.top_m, 0.5) for block in landmarks.solids(arena)]
         sides_m = np.concatenate([landmarks.outline(shape, _PER_SIDE + 2) for shape, _ in shapes])
         self._edges_m = sides_m[:, 1:-1].reshape(-1, 3)
         self._ahead_m = sides_m[:, 2:].reshape(-1, 3)
