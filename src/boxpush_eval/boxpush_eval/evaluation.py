@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import mujoco  # noqa: F401  First, so that a bare install is told of the extra that brings all.
+
 from boxpush_core.arena import DEFAULT_ARENA, load_arena
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
