@@ -1,16 +1,24 @@
 import hashlib
+from functools import partial
 
 from boxpush_msgs.msg import Score
 from PyQt5.QtCore import Qt
 from PyQt5.QtTest import QTest
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.time import Time
+from sensor_msgs.msg import CompressedImage
 
+from boxpush_core.images import to_jpeg
+from boxpush_eval.nodes.score_node import ScoreNode
 from boxpush_rqt.monitor.fleet_rows import COLUMNS, Tone
 from live_fleet import LiveFleet, frozen
+from overhead_drawing import CORNER_WORDS, delivery
 from ros_harness import wait_for
 from tiny_model import tiny_model
 
 
-def test_it_shows_each_robot_and_the_score(ros, person, model, tmp_path):
+def test_it_shows_each_robot(ros, person, model, tmp_path):
     person.wait(lambda: "No robot found" in person.fleet.summary.text())
     other = tiny_model(tmp_path / "other.tflite", forward=0.2)
     fleet = LiveFleet(ros, [model, other, model, None])
@@ -25,10 +33,30 @@ def test_it_shows_each_robot_and_the_score(ros, person, model, tmp_path):
     person.wait(lambda: person.column("latency")[0].endswith(" ms"))
     person.wait(lambda: sorted(person.fleet.table.pictured_s) == fleet.names)
 
-    scores = fleet.simulator.create_publisher(Score, "/score", 1)
-    score = Score(delivered=7, boxes=28, seconds=30.0, boxes_per_minute=14.0)
-    said = "7 of 28 boxes in 30 s, 14.0 a minute"
-    person.wait(lambda: scores.publish(score) or person.fleet.score.text() == said)
+
+def test_it_shows_what_the_score_node_counts(ros, person):
+    shown = person.fleet.score.text
+    person.wait(lambda: "score_node is not running" in shown())
+    corners = Parameter("corners", value=" ".join(CORNER_WORDS))
+    ros.spin(ScoreNode(parameter_overrides=[corners], context=ros.context))
+    person.wait(lambda: "Not counting now: no frames on /overhead/image_raw" in shown())
+
+    lab = ros.spin(Node("lab", context=ros.context))
+    camera = lab.create_publisher(CompressedImage, "overhead/image_raw/compressed", 1)
+    scores = []
+    lab.create_subscription(Score, "score", scores.append, 10)
+
+    def is_scored(message, seconds):
+        """Sends again if need be: on a busy machine the node drops frames as late."""
+        camera.publish(message)
+        return any(not it.problem and abs(it.seconds - seconds) < 0.01 for it in scores[-5:])
+
+    for number, frame in enumerate(delivery()):
+        message = CompressedImage(format="jpeg")
+        message.data.frombytes(to_jpeg(frame).data)
+        message.header.stamp = Time(nanoseconds=10**11 + number * 2 * 10**8).to_msg()
+        wait_for(partial(is_scored, message, number / 5))
+    person.wait(lambda: shown().startswith("1 of 28 boxes in 4 s, 15.0 a minute"))
 
 
 def test_its_buttons_move_one_robot_or_all(ros, person, model):
