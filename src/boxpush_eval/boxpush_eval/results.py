@@ -28,6 +28,7 @@ class Run:
     stuck_s: float | None = None  # the mean over the robots, as a camera saw it
     source: str | None = None  # the video, bag or table that was scored
     corrected: bool = False  # whether a person gave the counts
+    recording: str | None = None  # the same in every score of one filmed run
 
     @property
     def delivered(self) -> int:

@@ -89,6 +89,29 @@ def test_unlike_runs_are_never_pooled_unasked(tmp_path):
     assert len(compare([run(5, 0), run(5, 0, steady=False), run(5, 0, task="colour")])) == 3
 
 
+def test_a_name_does_not_pool_the_drivers_of_one_folder(tmp_path):
+    demo = saved(tmp_path / "demo", [run(28, 0, "model"), run(1, 0, "random")])
+
+    runs = read_runs([f"before={demo}"])
+
+    assert [each.condition for each in runs] == ["before: model", "before: random"]
+
+
+def test_a_film_that_was_scored_again_is_one_run(tmp_path):
+    def scored(name, delivered, **changes):
+        film = {"recording": "one", "source": f"{name}.mp4"} | changes
+        return saved(tmp_path / name, [run(delivered, None, **film)])
+
+    first, moved, again = scored("first", 5), scored("moved", 5), scored("again", 6)
+    by_hand, other = scored("hand", 7, corrected=True), scored("other", 8, recording="two")
+
+    assert [each.delivered for each in read_runs([first, moved, other])] == [5, 8]
+    assert [each.delivered for each in read_runs([first, again, by_hand])] == [7]
+    assert len(read_runs([f"camera={first}", f"person={by_hand}"])) == 2
+    with pytest.raises(UserError, match=r"first\.mp4 was scored more than once"):
+        read_runs([first, again])
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -10,8 +10,11 @@ import time
 import pytest
 from sensor_msgs.msg import CompressedImage
 
+from boxpush_core.bags.bag import find_bags
 from boxpush_core.cli import main
 from boxpush_eval.overhead import scoring
+from boxpush_eval.overhead.footage import from_bag
+from boxpush_eval.recording import recording_id
 from boxpush_eval.report.reading import read_runs
 from boxpush_eval.trial.squad import Squad
 from boxpush_policy.nodes.serving import steady_timer
@@ -100,6 +103,7 @@ def test_a_trial_outlasts_the_lease_and_measures_what_the_simulator_did(lab):
     assert run.travel_m > 0.1
     assert (document["trial"]["ending"], document["trial"]["dropped_out"]) == ("time up", [])
     assert (lab.out / "annotated.mp4").exists()
+    assert run.recording == recording_id(from_bag(*find_bags(lab.out / "overhead")))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -213,6 +217,18 @@ def test_all_that_is_not_ready_is_named_and_nothing_moves(lab, capfd):
     assert is_right, refusal
     assert lab.fleet.simulation.travel_m.max() < 0.02
     assert not lab.out.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "seconds"), [("", 120), ("--task colour", 180), ("--task colour --steady", 300)]
+)
+def test_the_time_limit_is_the_tasks_as_in_the_simulator(tmp_path, monkeypatch, options, seconds):
+    def tell(plan, _):
+        raise RuntimeError(f"{plan.seconds:g} s")
+
+    monkeypatch.setattr("boxpush_eval.trial.experiment.conduct", tell)
+    with pytest.raises(RuntimeError, match=f"^{seconds} s"):
+        main(["trial", *ROBOTS, *TOPIC, "--out", str(tmp_path), *options.split()])
 
 
 @pytest.mark.parametrize(

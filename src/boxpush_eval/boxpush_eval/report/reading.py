@@ -45,9 +45,33 @@ def read_runs(arguments: Sequence[str]) -> list[Run]:
         if not location or Path(argument).exists():
             unnamed += _runs_under(Path(argument))
         else:
-            named += [replace(run, condition=condition) for run in _runs_under(Path(location))]
+            named += _renamed(_runs_under(Path(location)), condition)
     # A run that comes twice, as a copy or a repeated seed, is still one observation.
-    return list(dict.fromkeys(named + _told_apart(unnamed)))
+    return _one_score_a_film(list(dict.fromkeys(named + _told_apart(unnamed))))
+
+
+def _renamed(runs: list[Run], name: str) -> list[Run]:
+    """One folder may hold a model's runs beside random driving's, which no name may pool."""
+    if len({run.condition for run in runs}) == 1:
+        return [replace(run, condition=name) for run in runs]
+    return [replace(run, condition=f"{name}: {run.condition}") for run in runs]
+
+
+def _one_score_a_film(runs: list[Run]) -> list[Run]:
+    """A film that was scored again is still one run, and a person's count beats the camera's."""
+    scores: dict[object, list[Run]] = {}
+    for run in runs:
+        scores.setdefault((run.condition, run.recording) if run.recording else run, []).append(run)
+    kept = []
+    for found in scores.values():
+        best = [run for run in found if run.corrected] or found
+        if len({replace(run, source=None) for run in best}) > 1:
+            raise UserError(
+                f"{best[0].source} was scored more than once as '{best[0].condition}', with "
+                "different results: give only the folder of the score that you trust."
+            )
+        kept.append(best[0])
+    return kept
 
 
 def _runs_under(path: Path) -> list[Run]:

@@ -19,6 +19,7 @@ from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
+from boxpush_eval.recording import recording_id
 from boxpush_eval.summary import plot_progress
 from boxpush_eval.trial import cameras
 from boxpush_eval.trial.filming import FILM_RATE_HZ, Filming
@@ -102,7 +103,8 @@ def score(plan: Plan, record: Record, out: Path) -> tuple[results.Run | None, li
         # Labelled apart, or a report would count a mishap as a slow fleet.
         whole = (run.cleared or record.ending == TIME_UP) and not record.spoils(run.seconds)
         condition = plan.condition + ("" if whole else INCOMPLETE)
-        run, notes = replace(run, robots=len(plan.robots), condition=condition), footage.notes
+        recording, notes = recording_id(footage), footage.notes
+        run = replace(run, robots=len(plan.robots), condition=condition, recording=recording)
         results.save([run], out)
         plot_progress([run], out / "progress.png")
     except (UserError, OSError) as error:

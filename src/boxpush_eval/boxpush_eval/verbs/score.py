@@ -98,6 +98,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval import results
     from boxpush_eval.overhead import counts, scoring
     from boxpush_eval.overhead.scorer import Scorer
+    from boxpush_eval.recording import recording_id
     from boxpush_eval.summary import plot_progress
 
     idle = Scorer(setup)
@@ -121,7 +122,10 @@ def run(options: argparse.Namespace) -> Outcome:
                 seconds=options.seconds,
                 corrected=corrected,
             )
-            runs.append(replace(scored, robots=options.robots or scored.robots))
+            recording = recording_id(footage, options.start)
+            runs.append(
+                replace(scored, robots=options.robots or scored.robots, recording=recording)
+            )
     except UserError as error:
         kept = f" Earlier runs are in {out}." if runs else ""
         named = "" if str(footage.path) in str(error) else f"{footage.path}: "

@@ -11,7 +11,7 @@ from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace, check_topic
 from boxpush_core.tables import printable
-from boxpush_eval import CLEARING_S, STEADY_S
+from boxpush_eval import STEADY_S
 from boxpush_eval.overhead import marker_id
 from boxpush_eval.verbs.score import add_setup_arguments, runs_table, setup_from
 from boxpush_teleop.names import natural_order
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--seconds",
         type=between(1.0, 36_000.0),
-        help=f"how long they drive (default {CLEARING_S:g}; {STEADY_S:g} with --steady)",
+        help=f"how long they drive (default: the task's limit; {STEADY_S:g} with --steady)",
     )
     add("--condition", default="real", help="a label for comparing runs (default real)")
     add("--model", type=Path, help="the policy.tflite that all must run (default: any one)")
@@ -54,13 +54,15 @@ def run(options: argparse.Namespace) -> Outcome:
     robots, setup = _robots(options.robots), setup_from(options)
     camera = options.camera_topic or _webcam(options.webcam)
 
+    from boxpush_core.arena import load_arena
     from boxpush_eval import results
     from boxpush_eval.trial import experiment
     from boxpush_policy.model_file import read_model
 
+    usual_s = STEADY_S if options.steady else load_arena(setup.task).defaults.seconds
     plan = experiment.Plan(
         robots=robots,
-        seconds=options.seconds or (STEADY_S if options.steady else CLEARING_S),
+        seconds=options.seconds or usual_s,
         condition=options.condition,
         camera=camera,
         setup=setup,

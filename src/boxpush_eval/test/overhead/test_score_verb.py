@@ -43,6 +43,7 @@ def test_a_video_is_scored_and_its_count_corrected(boxpush, video, tmp_path):
     ]
     assert (again["delivered"], again["corrected"]) == (2, True)
     assert again["travel_m"] == run["travel_m"]
+    assert again["recording"] == run["recording"] is not None
 
 
 def test_a_bag_is_scored_by_its_overhead_camera(boxpush, tmp_path):
