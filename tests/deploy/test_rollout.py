@@ -98,6 +98,7 @@ def test_power_off_waits_for_no_hung_robot_and_spares_a_mistaken_address(fleet):
         (["push", "fleet.yaml"], "is not a TFLite model"),
         (["restart", "--fleet", "other.yaml"], "fleet.example.yaml"),
         (["restart", "--robots", "mouse1", "mouse7"], "mouse7"),
+        (["poweroff", "--robots", ""], "empty name"),
     ],
 )
 def test_a_mistake_is_refused_before_any_robot_is_asked(fleet, arguments, words):
