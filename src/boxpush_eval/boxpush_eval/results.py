@@ -29,6 +29,7 @@ class Run:
     source: str | None = None  # the video, bag or table that was scored
     corrected: bool = False  # whether a person gave the counts
     recording: str | None = None  # the same in every score of one filmed run
+    limit_s: float | None = None  # the time limit of a simulated run
 
     @property
     def delivered(self) -> int:

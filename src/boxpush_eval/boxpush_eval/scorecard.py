@@ -31,4 +31,5 @@ class Scorecard:
             robots_lost=int(simulation.lost.sum()),
             travel_m=float(simulation.travel_m.mean()),
             model_sha256=model_sha256,
+            limit_s=self.limit_s,
         )

@@ -4,8 +4,10 @@ import multiprocessing
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
+from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
 from boxpush_core.progress import progress
 from boxpush_eval.evaluation import Job, run_job
@@ -29,6 +31,10 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[Run]:
                     bar.update(int(done_s.value) - bar.n)
                 yield future.result()
             bar.update(total_s - bar.n)
+        except BrokenProcessPool:
+            raise UserError(
+                "a worker was killed, perhaps for lack of memory: try fewer --workers."
+            ) from None
         finally:
             pool.shutdown(cancel_futures=True)
 

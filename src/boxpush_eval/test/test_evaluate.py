@@ -43,7 +43,7 @@ def test_a_cleared_arena_ends_the_run_at_its_last_box():
     run = run_job(Job(robots=10, seed=1, driver="privileged", seconds=400))
 
     assert run.delivered == 28
-    assert run.seconds == run.delivery_times_s[-1] < 400
+    assert run.seconds == run.delivery_times_s[-1] < run.limit_s == 400
 
 
 def test_steady_state_outlasts_the_boxes():
@@ -82,6 +82,22 @@ def test_mistakes_are_refused_before_any_work(boxpush, tmp_path, arguments, caus
 
     assert cause in boxpush.refusal("evaluate", *arguments.split())
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_killed_worker_gets_one_line(tmp_path):
+    arguments = "evaluate --driver random --robots 1 --runs 1 --seconds 9000 --out out"
+    process = subprocess.Popen(
+        ["boxpush", *arguments.split()], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    )
+    while not list(tmp_path.glob("out/.*.mp4")) and process.poll() is None:
+        time.sleep(0.05)
+    children = psutil.Process(process.pid).children()
+    (worker,) = (child for child in children if "--multiprocessing-fork" in child.cmdline())
+    worker.kill()
+
+    messages = process.communicate(timeout=60)[1]
+    assert process.returncode == 2
+    assert "a worker was killed" in messages.splitlines()[-1]
 
 
 def test_ctrl_c_keeps_the_finished_runs_and_leaves_no_worker(tmp_path):

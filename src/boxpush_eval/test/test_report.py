@@ -89,6 +89,14 @@ def test_unlike_runs_are_never_pooled_unasked(tmp_path):
     assert len(compare([run(5, 0), run(5, 0, steady=False), run(5, 0, task="colour")])) == 3
 
 
+def test_time_limits_stay_apart_where_they_would_be_pooled(tmp_path):
+    runs = [run(5, 0, limit_s=30.0), run(9, 0, limit_s=120.0), run(7, 0, limit_s=9.0, steady=False)]
+
+    found = read_runs([saved(tmp_path / "runs", runs)])
+
+    assert [each.condition for each in found] == ["a (30 s)", "a (120 s)", "a"]
+
+
 def test_a_name_does_not_pool_the_drivers_of_one_folder(tmp_path):
     demo = saved(tmp_path / "demo", [run(28, 0, "model"), run(1, 0, "random")])
 

@@ -84,15 +84,18 @@ def _runs_under(path: Path) -> list[Run]:
 
 
 def _told_apart(runs: list[Run]) -> list[Run]:
-    """Keeps one condition from pooling two models, or a simulation with a real arena."""
-    alike: dict[str, set[tuple[str | None, bool]]] = {}
+    """Keeps one condition from pooling two models or time limits, or simulated with real runs."""
+    alike: dict[tuple[str, bool, str], set[tuple[str | None, bool, float | None]]] = {}
     for run in runs:
-        alike.setdefault(run.condition, set()).add((run.model_sha256, run.seed is None))
+        traits = run.model_sha256, run.seed is None, run.limit_s
+        alike.setdefault((run.task, run.steady, run.condition), set()).add(traits)
 
     def condition(run: Run) -> str:
-        models, origins = map(set, zip(*alike[run.condition], strict=True))
+        found = alike[run.task, run.steady, run.condition]
+        models, origins, limits_s = map(set, zip(*found, strict=True))
         notes = [(run.model_sha256 or "no model")[:8]] if len(models) > 1 else []
         notes += ["simulated" if run.seed is not None else "real"] if len(origins) > 1 else []
+        notes += [f"{run.limit_s:g} s"] if run.limit_s and len(limits_s - {None}) > 1 else []
         return f"{run.condition} ({', '.join(notes)})" if notes else run.condition
 
     return [replace(run, condition=condition(run)) for run in runs]
