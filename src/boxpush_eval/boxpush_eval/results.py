@@ -1,12 +1,13 @@
 """One run of a fleet, its throughput, and the file that holds many."""
 
+import contextlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.outputs import atomic
+from boxpush_core.outputs import atomic, new_folder
 
 FORMAT_VERSION = 1
 FILE_NAME = "results.json"
@@ -55,6 +56,18 @@ def as_document(runs: Sequence[Run]) -> dict[str, Any]:
 def save(runs: Sequence[Run], folder: Path) -> None:
     with atomic(folder / FILE_NAME) as path:
         path.write_text(json.dumps(as_document(runs), indent=1), encoding="utf-8")
+
+
+@contextlib.contextmanager
+def out_folder(chosen: Path | None, verb: str) -> Iterator[Path]:
+    """A new folder for results. A refusal leaves no empty one behind, unless the user made it."""
+    existed = chosen is not None and chosen.exists()
+    out = new_folder(chosen, verb)
+    try:
+        yield out
+    finally:
+        if not existed and not any(out.iterdir()):
+            out.rmdir()
 
 
 def grouped(runs: Sequence[Run]) -> dict[tuple[str, int], list[Run]]:

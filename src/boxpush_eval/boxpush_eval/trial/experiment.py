@@ -12,7 +12,6 @@ from pathlib import Path
 
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import new_folder
 from boxpush_core.process import stop_requested
 from boxpush_eval import results
 from boxpush_eval.overhead import scoring
@@ -114,18 +113,6 @@ def score(plan: Plan, record: Record, out: Path) -> tuple[results.Run | None, li
     with contextlib.suppress(OSError):
         record.save(out)
     return run, notes
-
-
-@contextlib.contextmanager
-def folder(chosen: Path | None) -> Iterator[Path]:
-    """A refusal leaves no empty folder behind."""
-    existed = chosen is not None and chosen.exists()
-    out = new_folder(chosen, "trial")
-    try:
-        yield out
-    finally:
-        if not existed and not any(out.iterdir()):
-            out.rmdir()
 
 
 def _check_disk(filming: Filming, seconds: float, out: Path) -> None:

@@ -94,7 +94,6 @@ def run(options: argparse.Namespace) -> Outcome:
 
     from dataclasses import replace
 
-    from boxpush_core.outputs import new_folder
     from boxpush_eval import results
     from boxpush_eval.overhead import counts, scoring
     from boxpush_eval.overhead.scorer import Scorer
@@ -109,32 +108,30 @@ def run(options: argparse.Namespace) -> Outcome:
         if not options.robots:
             raise UserError("counts alone do not tell the fleet's size: give --robots.")
         runs.append(replace(corrected.applied_to(blank, options.seconds), robots=options.robots))
-    out = new_folder(options.out, "score")
-    try:
-        for number, footage in enumerate(footages, 1):
-            scored = scoring.score(
-                footage,
-                setup,
-                out / f"{number}-{footage.path.stem}" if footages[1:] else out,
-                condition=options.condition,
-                model_sha256=options.model_sha256,
-                start_s=options.start,
-                seconds=options.seconds,
-                corrected=corrected,
-            )
-            recording = recording_id(footage, options.start)
-            runs.append(
-                replace(scored, robots=options.robots or scored.robots, recording=recording)
-            )
-    except UserError as error:
-        kept = f" Earlier runs are in {out}." if runs else ""
-        named = "" if str(footage.path) in str(error) else f"{footage.path}: "
-        raise UserError(f"{named}{error}{kept}") from None
-    finally:  # What was finished is kept, and a refusal leaves --out free for the next try.
-        if runs:
-            results.save(runs, out)
-        elif not any(out.iterdir()):
-            out.rmdir()
+    with results.out_folder(options.out, "score") as out:
+        try:
+            for number, footage in enumerate(footages, 1):
+                scored = scoring.score(
+                    footage,
+                    setup,
+                    out / f"{number}-{footage.path.stem}" if footages[1:] else out,
+                    condition=options.condition,
+                    model_sha256=options.model_sha256,
+                    start_s=options.start,
+                    seconds=options.seconds,
+                    corrected=corrected,
+                )
+                recording = recording_id(footage, options.start)
+                runs.append(
+                    replace(scored, robots=options.robots or scored.robots, recording=recording)
+                )
+        except UserError as error:
+            kept = f" Earlier runs are in {out}." if runs else ""
+            named = "" if str(footage.path) in str(error) else f"{footage.path}: "
+            raise UserError(f"{named}{error}{kept}") from None
+        finally:  # What was finished is kept.
+            if runs:
+                results.save(runs, out)
     plot_progress(runs, out / "progress.png")
     notes = [f"{footage.path}: {note}" for footage in footages for note in footage.notes]
     notes += [

@@ -69,7 +69,7 @@ def run(options: argparse.Namespace) -> Outcome:
         model_sha256=read_model(options.model).sha256 if options.model else None,
         timeout_s=options.timeout,
     )
-    with experiment.folder(options.out) as out:
+    with results.out_folder(options.out, "trial") as out:
         record = experiment.conduct(plan, out)
     if record.stop_unconfirmed:  # Said now as well, since scoring takes a while.
         with contextlib.suppress(OSError):

@@ -46,6 +46,14 @@ def test_a_video_is_scored_and_its_count_corrected(boxpush, video, tmp_path):
     assert again["recording"] == run["recording"] is not None
 
 
+def test_a_refusal_keeps_its_cause_and_the_users_empty_folder(boxpush, video, tmp_path):
+    for out in (".", "new"):
+        assert "check --start" in boxpush.refusal(
+            "score", "--video", video, "--start", 60, "--out", out
+        )
+        assert not any(tmp_path.iterdir())
+
+
 def test_a_bag_is_scored_by_its_overhead_camera(boxpush, tmp_path):
     with BagWriter(tmp_path / "bag", "overhead") as bag:
         for number, frame in enumerate(delivery()):
