@@ -58,8 +58,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tub", type=Path)
     parser.add_argument("--out", type=Path)
-    parser.add_argument("--recipe", default="mobilenet")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--recipe", default=str(Path(__file__).with_suffix(".yaml")))
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--tune", action="store_true", help="use the first 800 frames alone")
     options = parser.parse_args()
 
@@ -70,7 +70,7 @@ def main() -> None:
     out = new_folder(options.out, "donkeycar")
     write_bag(out / "bag", records[:cut])
     errors = {}
-    for seed in range(options.seeds):
+    for seed in options.seeds:
         trained = train([out / "bag"], out / f"seed-{seed}", recipe=options.recipe, seed=seed)
         errors[f"seed {seed}"] = steering_error(trained.model, records[cut:])
     errors["mean"] = float(np.mean(list(errors.values())))

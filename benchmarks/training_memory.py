@@ -39,7 +39,16 @@ def main() -> None:
         for number in range(BAGS):
             path = Path(folder, "bags", str(number))
             write_bag(path, options.samples // BAGS, np.random.default_rng(number))
-        command = ["boxpush", "train", "--bags", "bags", "--recipe", options.recipe, "--epochs", "1"]
+        command = [
+            "boxpush",
+            "train",
+            "--bags",
+            "bags",
+            "--recipe",
+            options.recipe,
+            "--epochs",
+            "1",
+        ]
         environment = os.environ | {"BOXPUSH_CACHE": f"{folder}/cache"}
         subprocess.run(command, cwd=folder, env=environment, check=True)
     peak_gb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9
