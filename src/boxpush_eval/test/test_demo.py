@@ -3,7 +3,8 @@ import imageio_ffmpeg
 from boxpush_policy import Policy
 
 
-def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path):
+def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path, monkeypatch):
+    monkeypatch.setenv("MUJOCO_GL", "osmesa")
     out = tmp_path / "my demo: #1"
 
     document = boxpush.json("demo", "--samples", 400, "--epochs", 2, "--seconds", 6, "--out", out)

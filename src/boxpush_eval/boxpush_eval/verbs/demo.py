@@ -1,6 +1,7 @@
 """`boxpush demo`: from nothing to a simulated fleet that clears the arena."""
 
 import argparse
+import os
 from pathlib import Path
 
 from boxpush_core.arguments import between, seed
@@ -23,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
+    # We draw without OpenGL, and OSMesa, if the shell asks for it, crashes TensorFlow.
+    os.environ["MUJOCO_GL"] = "disable"
     from boxpush_core.outputs import new_folder
     from boxpush_eval import results
     from boxpush_eval.demo import demo

@@ -1,17 +1,31 @@
 """Short runs filmed with every disturbance. benchmarks/scoring.py has many long ones."""
 
+import json
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from boxpush_eval.overhead.footage import from_video
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
-from overhead_video import film
+
+
+def film_apart(path, *arguments):
+    """In a process of its own, since OSMesa and TensorFlow crash each other."""
+    code = f"from overhead_video import film; film(Path({str(path)!r}), *{arguments!r})"
+    support = Path(__file__).parents[4] / "tests/support"
+    subprocess.run(
+        [sys.executable, "-c", f"from pathlib import Path; {code}"], cwd=support, check=True
+    )
+    return json.loads(path.with_suffix(".json").read_text())
 
 
 @pytest.mark.parametrize(("task", "robots", "seed", "seconds"), [("collection", 20, 7, 12)])
 def test_the_score_is_the_simulators(tmp_path, task, robots, seed, seconds):
-    truth = film(tmp_path / "run.mp4", task, robots, seed, seconds)
+    truth = film_apart(tmp_path / "run.mp4", task, robots, seed, seconds)
     end = truth["steps"][-1]
     assert end["delivered"] > 0
     for corners in None, truth["corners"]:
