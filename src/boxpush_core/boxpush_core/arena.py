@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from boxpush_core.settings import Settings, load_settings, shipped_or_file
 
@@ -17,7 +17,6 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Length = Annotated[float, Field(ge=0.01, le=20)]
 Level = Annotated[int, Field(ge=0, le=255)]
-Fleet = Annotated[int, Field(ge=1)]
 Colour = tuple[Level, Level, Level]
 
 
@@ -80,6 +79,10 @@ class Goal(Settings):
             return np.zeros(np.shape(points_m)[:-1], bool)
         return self._within(points_m, np.divide(self.hole.size_m, 2) + margin_m)
 
+    def in_tower(self, points_m: Floats, margin_m: float = 0.0) -> Flags:
+        shifted_m = points_m + np.subtract(self.centre_m, self.tower_m)
+        return self._within(shifted_m, np.divide(self.tower.size_m, 2) + margin_m)
+
     def _within(self, points_m: Floats, half_m: Floats) -> Flags:
         return np.asarray((np.abs(points_m - self.centre_m) <= half_m).all(axis=-1))
 
@@ -87,9 +90,9 @@ class Goal(Settings):
 class Defaults(Settings):
     """How the task is run where a command's options do not say."""
 
-    robots: tuple[Fleet, ...] = Field(default=(10,), min_length=1)
+    robots: tuple[PositiveInt, ...] = Field(default=(10,), min_length=1)
     seconds: float = Field(default=120.0, ge=1, le=36_000)
-    demonstration_robots: Fleet = 10
+    demonstration_robots: int = Field(default=10, ge=2)
 
 
 class Arena(Settings):

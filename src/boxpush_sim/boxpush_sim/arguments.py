@@ -8,7 +8,7 @@ from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
 
 def add_arena_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--task", default="collection", help="a shipped arena or a YAML file (default collection)"
+        "--task", default="collection", help="collection (default), colour, or an arena's YAML file"
     )
     parser.add_argument(
         "--finger-m",

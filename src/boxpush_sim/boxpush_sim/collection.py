@@ -15,13 +15,16 @@ from boxpush_core.images import Pixels, to_jpeg
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
 from boxpush_core.outputs import new_folder
 from boxpush_core.progress import progress
-from boxpush_sim.drivers import OPERATORS, Driver, PolicyDriver
+from boxpush_sim.drivers import OPERATORS, Driver, MistakenOperator, PolicyDriver
 from boxpush_sim.robot import FINGER_M
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.staging import STAGES
 
 # Many short episodes show more lights, layouts and mishaps than a few long ones.
 EPISODE_SAMPLES = {"single": 48, "static": 24, "dynamic": 150, "recovery": 5}
+SORTING_EPISODE_SAMPLES = EPISODE_SAMPLES | {"single": 16, "static": 16}  # The ways are shorter.
+# Shares of episodes. An operator who never heads for the wrong goal never shows how to tell.
+_MISTAKEN, _BY_PUPIL = 0.3, 0.8
 _JPEG_QUALITY = 95
 _PAUSE_S = 1.0
 _REACTION_S = 0.01
@@ -58,11 +61,21 @@ def _disturbances(rng: np.random.Generator) -> Iterator[Command | None]:
 
 
 def _demonstrate(
-    simulation: Simulation, operator: Driver, peers: Driver | None, rng: np.random.Generator
+    simulation: Simulation,
+    operator: Driver,
+    peers: Driver | None,
+    pupil: Driver | None,
+    rng: np.random.Generator,
 ) -> Iterator[_Sample]:
+    stand_in: Driver | None = None
+    if pupil and rng.random() < _BY_PUPIL:
+        stand_in = pupil
+    elif not simulation.arena.has_holes and rng.random() < _MISTAKEN:
+        stand_in = MistakenOperator()
     for disturbance in _disturbances(rng):
         wanted = operator.command(simulation, 0)
-        driven = disturbance or wanted
+        chosen = stand_in.command(simulation, 0) if stand_in else wanted
+        driven = disturbance or chosen
         yield _Sample(simulation.pixels(0), wanted, driven)
         others = range(1, simulation.robots)
         simulation.step(
@@ -81,6 +94,10 @@ def _peers(kind: str, robots: int, model: Path | None) -> Driver | None:
         return None
     if model is None:
         raise UserError("in dynamic demonstrations the other robots run a policy: give --model.")
+    return _policy_driver(model)
+
+
+def _policy_driver(model: Path) -> Driver:
     from boxpush_policy.policy import Policy
 
     return PolicyDriver(Policy.load(model))
@@ -91,23 +108,30 @@ def collect(
     samples: int,
     out: Path | None,
     *,
-    robots: int = 10,
+    robots: int | None = None,
     seed: int = 0,
     view: str = "onboard",
     model: Path | None = None,
+    pupil: Path | None = None,
     arena: Arena | None = None,
     finger_m: float = FINGER_M,
 ) -> Collected:
-    """Writes a bag of exactly `samples` labelled frames, as the new or empty folder `out`."""
+    """Writes a bag of exactly `samples` labelled frames, as the new or empty folder `out`.
+
+    `pupil` is a model that drives in the operator's place, while the operator says what is right.
+    """
     arena = arena or load_arena()
+    robots = robots or arena.defaults.demonstration_robots
     peers = _peers(kind, robots, model)
+    stand_in = _policy_driver(pupil) if pupil else None
+    lengths = EPISODE_SAMPLES if arena.has_holes else SORTING_EPISODE_SAMPLES
 
     def staged(episode: int) -> tuple[Simulation, Iterator[_Sample]]:
         world, pushes = episode_seed(seed, kind, episode).spawn(2)
         fleet = 1 if kind == "single" else robots
         simulation = Simulation(arena, fleet, world, finger_m=finger_m, stage=STAGES[kind])
         rng = np.random.default_rng(pushes)
-        return simulation, _demonstrate(simulation, OPERATORS[view], peers, rng)
+        return simulation, _demonstrate(simulation, OPERATORS[view], peers, stand_in, rng)
 
     staged(1)  # Whatever is refused, is refused before a folder is made.
     folder = new_folder(out, "collect")
@@ -117,7 +141,9 @@ def collect(
         while written < samples:
             episode += 1
             simulation, demonstration = staged(episode)
-            length = min(EPISODE_SAMPLES[kind], samples - written)
+            if not arena.has_holes:  # Some boxes start on their goals.
+                delivered -= int(simulation.on_goal.sum())
+            length = min(lengths[kind], samples - written)
             for sample in itertools.islice(demonstration, length):
                 sent_s = time_s + _REACTION_S
                 state = OperatorState(

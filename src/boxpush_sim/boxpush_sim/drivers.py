@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from boxpush_core.arena import Arena
 from boxpush_core.command import STOP, Command, Limits
-from boxpush_sim.operators import operate
-from boxpush_sim.perception import direct_view, onboard_view
+from boxpush_sim.operators import dropping, sorting
+from boxpush_sim.perception import View, direct_view, onboard_view
 from boxpush_sim.simulation import Simulation
 
 if TYPE_CHECKING:
@@ -26,18 +27,30 @@ def fleet_commands(driver: Driver, simulation: Simulation) -> list[Command]:
     ]
 
 
+def _operate(arena: Arena, view: View) -> Command:
+    return (dropping if arena.has_holes else sorting).operate(arena, view)
+
+
 class OnboardOperator:
     """A scripted operator who watches the robot's camera."""
 
     def command(self, simulation: Simulation, robot: int) -> Command:
-        return operate(simulation.arena, onboard_view(simulation, robot))
+        return _operate(simulation.arena, onboard_view(simulation, robot))
 
 
 class PrivilegedOperator:
     """A scripted operator who sees the whole arena."""
 
     def command(self, simulation: Simulation, robot: int) -> Command:
-        return operate(simulation.arena, direct_view(simulation, robot))
+        return _operate(simulation.arena, direct_view(simulation, robot))
+
+
+class MistakenOperator:
+    """Takes each box to a goal that does not accept it."""
+
+    def command(self, simulation: Simulation, robot: int) -> Command:
+        view = direct_view(simulation, robot)
+        return _operate(simulation.arena, view._replace(box_goals=~view.box_goals))
 
 
 # By the name of the view in a bag's marks.

@@ -18,6 +18,7 @@ class View(NamedTuple):
 
     boxes_m: Floats
     box_goals: Flags  # Boxes x towers: which accept which.
+    depths_m: Floats  # How far each box is inside a goal that accepts it; negative if outside.
     robots_m: Floats  # The other robots.
     towers_m: Floats
     pose: Floats  # In the arena; only to find how far the walls and holes in view are.
@@ -34,9 +35,13 @@ def _view(simulation: Simulation, robot: int, known: Flags) -> View:
     boxes = known[simulation.robots : first_tower] & simulation.on_floor
     towers = known[first_tower:-1]
     accepted = [[kind.name in goal.accepts for goal in arena.goals] for kind in arena.boxes]
+    box_goals = np.repeat(accepted, [kind.count for kind in arena.boxes], 0)[boxes]
+    offsets_m = simulation.box_poses[boxes, None, :2] - [goal.centre_m for goal in arena.goals]
+    depths_m = (np.divide([goal.size_m for goal in arena.goals], 2) - np.abs(offsets_m)).min(axis=2)
     return View(
         boxes_m=(simulation.box_poses[boxes, :2] - pose[:2]) @ turn,
-        box_goals=np.repeat(accepted, [kind.count for kind in arena.boxes], 0)[boxes][:, towers],
+        box_goals=box_goals[:, towers],
+        depths_m=np.where(box_goals, depths_m, -math.inf).max(axis=1),
         robots_m=(simulation.robot_poses[others, :2] - pose[:2]) @ turn,
         towers_m=(np.array([goal.tower_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
         pose=pose,

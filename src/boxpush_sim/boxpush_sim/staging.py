@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from boxpush_core.arena import Floats, Goal
+from boxpush_core.arena import Arena, Floats, Goal
 from boxpush_sim.layout import ROBOT_RADIUS_M, Layout, Stage, scattered
 from boxpush_sim.robot import PLATE_X_M
 
@@ -14,7 +14,7 @@ def _towards(angle: float) -> Floats:
 
 
 def _to_edge(goal: Goal, angle: float) -> float:
-    """From the middle of its hole."""
+    """From the middle of its hole, or else of its tower."""
     return float(1 / np.abs(_towards(angle) / np.divide((goal.hole or goal.tower).size_m, 2)).max())
 
 
@@ -22,19 +22,29 @@ def _any_goal(layout: Layout) -> Goal:
     return layout.arena.goals[layout.rng.integers(len(layout.arena.goals))]
 
 
+def _no_floor(arena: Arena, point_m: Floats, hole_margin_m: float, radius_m: float) -> bool:
+    """Whether a body here would fall into a hole or, without holes, be in a tower or a wall."""
+    if arena.has_holes:
+        return any(goal.over_hole(point_m, hole_margin_m) for goal in arena.goals)
+    in_wall = (np.abs(point_m) > np.divide(arena.size_m, 2) - radius_m).any()
+    return bool(in_wall) or any(goal.in_tower(point_m, radius_m) for goal in arena.goals)
+
+
 def _place(layout: Layout, robot: int, point_m: Floats, yaw: float) -> None:
     """Leaves the robot to be scattered if there is no room at this point."""
     inside = (np.abs(point_m) <= np.divide(layout.arena.size_m, 2) - ROBOT_RADIUS_M).all()
-    falls = any(goal.over_hole(point_m, margin_m=0.03) for goal in layout.arena.goals)
-    if inside and not falls and len(layout.free(point_m[None], 0.08)):
+    blocked = _no_floor(layout.arena, point_m, 0.03, ROBOT_RADIUS_M)
+    if inside and not blocked and len(layout.free(point_m[None], 0.08)):
         layout.poses[robot] = *point_m, yaw
 
 
 def _place_at_goal(layout: Layout, robot: int, gap_m: float, spread: float) -> None:
-    """`gap_m` from a hole's edge, facing its tower give or take `spread` radians."""
+    """`gap_m` from a hole's edge or a tower's, facing the tower give or take `spread` radians."""
     goal, angle = _any_goal(layout), layout.rng.uniform(-math.pi, math.pi)
+    if goal.hole is None:  # It may stand in a corner, and the robot's fingers need room.
+        angle, gap_m = math.atan2(*np.negative(goal.tower_m)[::-1]) + angle / 4, 0.7 * gap_m + 0.11
     yaw = angle + math.pi + layout.rng.normal(0, spread)
-    _place(layout, robot, goal.centre_m + (_to_edge(goal, angle) + gap_m) * _towards(angle), yaw)
+    _place(layout, robot, goal.tower_m + (_to_edge(goal, angle) + gap_m) * _towards(angle), yaw)
 
 
 def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
@@ -47,12 +57,15 @@ def _hand_out_boxes(layout: Layout, chances: list[float], loose: int) -> None:
             length_m = layout.arena.each_box[spare[-1] - layout.robots].size_m[0]
             point_m = pose[:2] + (PLATE_X_M + length_m / 2) * _towards(pose[2])
             layout.poses[robot] = np.nan  # It may touch its own box.
-            falls = any(goal.over_hole(point_m) for goal in layout.arena.goals)
+            blocked = _no_floor(layout.arena, point_m, 0.0, length_m / 2)
             # Another robot may touch it too: with its plate, which is well inside its radius.
             gaps_m = np.hypot(*(layout.poses[:, :2] - point_m).T)
-            if not falls and not (gaps_m < PLATE_X_M + length_m / 2).any():
+            if not blocked and not (gaps_m < PLATE_X_M + length_m / 2).any():
                 layout.poses[spare.pop()] = *point_m, pose[2]
             layout.poses[robot] = pose
+    if not layout.arena.has_holes:
+        _leave_on_floor(layout, spare[: loose - 1], spare[loose - 1 :])
+        return
     layout.scatter(spare[:loose])
     if layout.rng.random() < 0.6:
         _leave_in_holes(layout, spare[loose:][: layout.rng.integers(len(spare))])
@@ -65,12 +78,47 @@ def _leave_in_holes(layout: Layout, boxes: list[int]) -> None:
         layout.poses[box] = *(goal.centre_m + 0.99 * _to_edge(goal, angle) * _towards(angle)), angle
 
 
+def _leave_on_floor(layout: Layout, loose: list[int], delivered: list[int]) -> None:
+    """As in mid trial: boxes beside their towers, and some loose ones pushed up to the walls."""
+    arena, rng = layout.arena, layout.rng
+
+    def put(box: int, points_m: Floats) -> None:
+        half_m = max(arena.each_box[box - layout.robots].size_m[:2]) / 2
+        for point_m in layout.free(points_m, 0.7 * half_m):
+            if not _no_floor(arena, point_m, 0.0, half_m):
+                layout.poses[box] = *point_m, rng.uniform(-math.pi, math.pi)
+                return
+
+    for box in delivered:
+        name = arena.each_box[box - layout.robots].name
+        goals = [goal for goal in arena.goals if name in goal.accepts]
+        goal = goals[rng.integers(len(goals))]
+        put(box, goal.centre_m + rng.uniform(-0.47, 0.47, (40, 2)) * goal.size_m)
+    for box in loose:
+        if rng.random() < 0.3:
+            put(box, rng.uniform(-0.5, 0.5, (8, 2)) * arena.size_m)
+    layout.scatter(loose)
+
+
 def _some_boxes(layout: Layout) -> int:
     """From the full arena down to the last few, which are the hardest to find."""
     return math.ceil(layout.arena.box_count * math.pow(layout.rng.uniform(0.1, 1), 1.5))
 
 
+def _sorting(layout: Layout) -> None:
+    """Mostly with a box and near a goal, right or wrong: that is where sorting is decided."""
+    rng = layout.rng
+    if rng.random() < 0.55:
+        _place_at_goal(layout, 0, rng.uniform(0.1, 1.3), spread=rng.choice([0.3, 0.9]))
+    if rng.random() < 0.3:
+        _hem_in(layout, farthest_m=0.6)
+    _hand_out_boxes(layout, [0.6] + [0.3] * (layout.robots - 1), _some_boxes(layout))
+
+
 def single(layout: Layout) -> None:
+    if not layout.arena.has_holes:
+        _sorting(layout)
+        return
     _hand_out_boxes(layout, [0.5], _some_boxes(layout))
 
 
@@ -128,6 +176,9 @@ def _lock_head_on(layout: Layout) -> None:
 
 def static(layout: Layout) -> None:
     """Parks the others as a working fleet stands: near a goal, with boxes, and in the way."""
+    if not layout.arena.has_holes:
+        _sorting(layout)
+        return
     rng = layout.rng
     if rng.random() < 0.12:
         _hand_out_boxes(layout, _jam_at_wall(layout), _some_boxes(layout))
@@ -149,10 +200,10 @@ def recovery(layout: Layout) -> None:
     if rng.random() < 0.3:
         _hand_out_boxes(layout, _jam_at_wall(layout), _some_boxes(layout))
         return
-    trouble = rng.choice(["wall", "hole", "crowd", "head-on"], p=[0.12, 0.28, 0.3, 0.3])
+    trouble = rng.choice(["wall", "goal", "crowd", "head-on"], p=[0.12, 0.28, 0.3, 0.3])
     if trouble == "wall":
         _place_at_wall(layout)
-    elif trouble == "hole":
+    elif trouble == "goal":
         _place_at_goal(layout, 0, rng.uniform(0.04, 0.2), spread=1.6)
     else:
         if rng.random() < 0.6:

@@ -24,3 +24,8 @@ goals:
       size_m: [0.24, 0.24]  # 13 cm from the hole's edge
       height_m: 0.3         # above the floor
       colours: [[205, 35, 40], [30, 85, 200], [245, 215, 40]]  # from the bottom up
+
+defaults:
+  robots: [10]
+  seconds: 120
+  demonstration_robots: 10

@@ -6,21 +6,20 @@ from pathlib import Path
 
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_eval import CLEARING_S, DRIVERS, SHIPPED_MODEL, STEADY_S
+from boxpush_eval import DRIVERS, SHIPPED_MODEL, SORTING_MODEL, STEADY_S
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", type=Path, default=SHIPPED_MODEL, help="a policy.tflite (default: the demo's)")
+    add("--model", type=Path, help="a policy.tflite (default: the one shipped for the task)")
     add(
         "--robots",
         nargs="+",
         type=between(1, MAX_ROBOTS),
-        default=[10],
         metavar="N",
-        help="fleet sizes (default 10)",
+        help="fleet sizes (default 10; 3 and 6 for the colour task)",
     )
     add("--runs", type=between(1, 1000), default=3, help="runs of each fleet (default 3)")
     add("--seed", type=seed, default=0, help="the first run's arena; the next count up (default 0)")
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--seconds",
         type=between(0.2, 36_000.0),
-        help=f"time limit (default {CLEARING_S:g}; {STEADY_S:g} with --steady)",
+        help=f"time limit (default 120; 180 for the colour task; {STEADY_S:g} with --steady)",
     )
     add(
         "--driver",
@@ -54,22 +53,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Outcome:
     from dataclasses import replace
 
+    from boxpush_core.arena import load_arena
     from boxpush_core.outputs import new_folder
     from boxpush_eval import results
     from boxpush_eval.evaluation import Job
     from boxpush_eval.summary import plot_progress, summary_table
     from boxpush_eval.workers import run_jobs
 
-    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
+    arena = load_arena(options.task)
+    sizes = options.robots or arena.defaults.robots
+    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, sizes))
     fleets = [
         Job(
             robots=robots,
             seed=options.seed,
             driver=driver,
-            model=options.model,
+            model=options.model or (SHIPPED_MODEL if arena.has_holes else SORTING_MODEL),
             task=options.task,
             steady=options.steady,
-            seconds=options.seconds or (STEADY_S if options.steady else CLEARING_S),
+            seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,
             finger_m=options.finger_m,
         )

@@ -28,11 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--robots",
         type=between(2, MAX_ROBOTS),
-        default=10,
-        help="yours and the others, for every kind but single (default: 10)",
+        help="yours and the others, for every kind but single (default: 10; 5 for colour)",
     )
     add("--model", type=Path, help="the policy that drives the others in the dynamic kind")
-    add("--arena", default="collection", help="a shipped arena or a YAML file")
+    add("--task", default="collection", help="collection (default), colour, or an arena's file")
     add("--pad", default="standard", help="a shipped layout (standard, one_stick) or a YAML file")
     add("--mix", type=mix, default=USUAL_MIX, help="the samples wanted (default: %(default)s)")
     add("--seed", type=seed, help="of the scenes (default: new ones each time)")
@@ -64,7 +63,9 @@ def run(options: argparse.Namespace) -> Outcome:
     controls = Controls(load_layout(options.pad), Limits())
     policy = PolicyDriver(Policy.load(options.model)) if options.model else None
     scene_seed = secrets.randbits(31) if options.seed is None else options.seed
-    scenes = Scenes(load_arena(options.arena), options.robots, scene_seed, policy)
+    arena = load_arena(options.task)
+    robots = options.robots or arena.defaults.demonstration_robots
+    scenes = Scenes(arena, robots, scene_seed, policy)
     scenes.make("static", 0)  # too many robots for the arena are refused now, not in mid drive
     qt = application()
     path = next_bag(options.out, "drive")

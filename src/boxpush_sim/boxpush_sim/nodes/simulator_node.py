@@ -91,11 +91,12 @@ class SimulatorNode(Node):
         seed = declare(self, "seed", 0, "decides the layout, the light and the noise")
         if seed < 0:
             raise UserError("the parameter 'seed' must be 0 or more.")
+        arena = load_arena(declare(self, "task", DEFAULT_ARENA, "a shipped arena or a YAML file"))
         return Simulation(
-            load_arena(declare(self, "task", DEFAULT_ARENA, "a shipped arena or a YAML file")),
-            declare(self, "robots", 10, "named robot0, robot1 and so on"),
+            arena,
+            declare(self, "robots", arena.defaults.robots[0], "named robot0, robot1 and so on"),
             seed,
-            declare(self, "steady", False, "put dropped boxes back"),
+            declare(self, "steady", False, "put delivered boxes back"),
             finger_m=declare(self, "finger_m", FINGER_M, "the length of the pusher's fingers"),
         )
 

@@ -22,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--robots",
         type=between(1, MAX_ROBOTS),
-        default=10,
-        help="the operator's and the others (default 10; single has no others)",
+        help="the operator's and the others (default 10; 5 for colour; single has no others)",
     )
     add("--seed", type=seed, default=0, help="never gives an arena that evaluate uses (default 0)")
     add(
@@ -33,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the operator sees: the whole arena, or the robot's camera (default)",
     )
     add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
+    add("--pupil", type=Path, help="a policy that mostly drives while the operator gives the labels")
     add_arena_arguments(parser)
     add("--out", type=Path, help="the bag's folder, new or empty (default runs/collect-N)")
 
@@ -49,6 +49,7 @@ def run(options: argparse.Namespace) -> Outcome:
         seed=options.seed,
         view=options.view,
         model=options.model,
+        pupil=options.pupil,
         arena=load_arena(options.task),
         finger_m=options.finger_m,
     )

@@ -1,0 +1,1 @@
+"""The scripted operator: its way of driving, and its rules for each kind of goal."""
