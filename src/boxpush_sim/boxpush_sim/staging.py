@@ -79,7 +79,10 @@ def _leave_in_holes(layout: Layout, boxes: list[int]) -> None:
 
 
 def _leave_on_floor(layout: Layout, loose: list[int], delivered: list[int]) -> None:
-    """As in mid trial: boxes beside their towers, and some loose ones pushed up to the walls."""
+    """As in mid trial: boxes beside their towers, and loose ones by the walls or short of a goal.
+
+    A policy that had never seen a heap just short of its goal would take it for delivered.
+    """
     arena, rng = layout.arena, layout.rng
 
     def put(box: int, points_m: Floats) -> None:
@@ -89,13 +92,23 @@ def _leave_on_floor(layout: Layout, loose: list[int], delivered: list[int]) -> N
                 layout.poses[box] = *point_m, rng.uniform(-math.pi, math.pi)
                 return
 
-    for box in delivered:
+    def goals_of(box: int) -> list[Goal]:
         name = arena.each_box[box - layout.robots].name
-        goals = [goal for goal in arena.goals if name in goal.accepts]
+        return [goal for goal in arena.goals if name in goal.accepts]
+
+    for box in delivered:
+        goals = goals_of(box)
         goal = goals[rng.integers(len(goals))]
         put(box, goal.centre_m + rng.uniform(-0.47, 0.47, (40, 2)) * goal.size_m)
+    short = rng.choice([0.1, 0.7])
     for box in loose:
-        if rng.random() < 0.3:
+        if rng.random() < short:
+            goal = min(
+                goals_of(box), key=lambda goal: math.dist(goal.centre_m, layout.poses[0, :2])
+            )
+            points_m = goal.centre_m + rng.normal(0, 0.17, (30, 2))
+            put(box, points_m[~goal.covers(points_m)])
+        elif rng.random() < 0.3:
             put(box, rng.uniform(-0.5, 0.5, (8, 2)) * arena.size_m)
     layout.scatter(loose)
 

@@ -94,7 +94,9 @@ def _fetch(view: View, wall_m: float) -> Command:
     distance_m = math.hypot(*box_m)
     linear, angular = towards(box_m, slowest=0.05)
     fastest = LIMITS.linear + (_ARRIVAL_M_S - LIMITS.linear) * ramp(distance_m, _ARRIVING_M)
-    command = _give_way(Command(min(linear, fastest), angular), view, distance_m + 0.1, seeking=False)
+    command = _give_way(
+        Command(min(linear, fastest), angular), view, distance_m + 0.1, seeking=False
+    )
     return _spare_goals(command, view, distance_m)
 
 

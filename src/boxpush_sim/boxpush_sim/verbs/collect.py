@@ -32,7 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the operator sees: the whole arena, or the robot's camera (default)",
     )
     add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
-    add("--pupil", type=Path, help="a policy that mostly drives while the operator gives the labels")
+    add(
+        "--pupil", type=Path, help="a policy that mostly drives while the operator gives the labels"
+    )
     add_arena_arguments(parser)
     add("--out", type=Path, help="the bag's folder, new or empty (default runs/collect-N)")
 
