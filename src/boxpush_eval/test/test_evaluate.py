@@ -26,6 +26,14 @@ def test_the_shipped_model_clears_the_arena_and_is_filmed(boxpush, tmp_path):
     assert (tmp_path / "out/progress.png").stat().st_size > 0
 
 
+def test_the_colour_task_has_its_own_model_fleets_and_time_limit(boxpush):
+    runs = boxpush.json("evaluate", "--task", "colour", "--runs", 1, "--no-video")["runs"]
+
+    assert [(run["task"], run["robots"]) for run in runs] == [("colour", 3), ("colour", 6)]
+    assert all(run["delivered"] == 10 or run["seconds"] == 180 for run in runs)
+    assert sum(run["delivered"] for run in runs) >= 12
+
+
 def test_runs_come_in_order_and_do_not_depend_on_the_workers(boxpush):
     arguments = "evaluate --driver onboard random --robots 2 5 --runs 2 --seconds 8 --no-video"
     one, two = (boxpush.json(*arguments.split(), "--workers", n)["runs"] for n in (1, 2))

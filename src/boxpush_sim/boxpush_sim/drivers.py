@@ -28,7 +28,7 @@ def fleet_commands(driver: Driver, simulation: Simulation) -> list[Command]:
 
 
 def _operate(arena: Arena, view: View) -> Command:
-    return (dropping if arena.has_holes else sorting).operate(arena, view)
+    return (dropping.operate if arena.has_holes else sorting.operate)(arena, view)
 
 
 class OnboardOperator:

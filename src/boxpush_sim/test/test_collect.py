@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
 from boxpush_core.marks import KINDS
 from boxpush_sim.collection import collect, episode_seed
@@ -33,6 +34,32 @@ def test_a_sample_is_the_frame_and_the_operators_answer_to_it(tmp_path, view):
     simulation = Simulation(ARENA, 10, world, stage=STAGES["static"])
     assert dataset.actions[0] == pytest.approx(OPERATORS[view].command(simulation, 0))
     assert np.abs(dataset.read(np.array([0]))[0] - simulation.pixels(0).astype(int)).mean() < 3
+
+
+@pytest.mark.parametrize("kind", ["static", "dynamic"])
+def test_the_colour_task_is_collected_with_five_robots(boxpush, tmp_path, kind):
+    tiny_model(tmp_path / "peers.tflite")
+    peers = ["--model", "peers.tflite"] if kind == "dynamic" else []
+    boxpush.json(
+        "collect", "--task", "colour", "--kind", kind, "--samples", 40, "--out", "a", *peers
+    )
+    model = tmp_path / "peers.tflite" if peers else None
+    collect(kind, 40, tmp_path / "b", robots=5, model=model, arena=load_arena("colour"))
+    by_default, with_five = (load_dataset([str(tmp_path / name)]) for name in "ab")
+    assert by_default.labelled.sum() == 40
+    assert np.array_equal(by_default.actions, with_five.actions)
+
+
+def test_a_pupil_drives_but_the_labels_are_the_operators(tmp_path):
+    tiny_model(tmp_path / "pupil.tflite", forward=-1.0)
+
+    def labels(name, pupil):
+        bag = collect("recovery", 50, tmp_path / name, pupil=pupil, arena=load_arena("colour")).bag
+        return load_dataset([str(bag)]).actions
+
+    own, taught = labels("own", None), labels("taught", tmp_path / "pupil.tflite")
+    assert np.array_equal(own[::5], taught[::5])  # Each episode starts alike.
+    assert not np.array_equal(own, taught)
 
 
 def test_a_seed_decides_the_demonstrations(tmp_path):

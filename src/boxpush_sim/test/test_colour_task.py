@@ -63,10 +63,14 @@ def test_the_camera_tells_the_blocks_apart():
 @pytest.mark.parametrize("driver", [OnboardOperator(), PrivilegedOperator()])
 @pytest.mark.parametrize("name", ["red", "yellow"])
 @pytest.mark.parametrize("box", [(0.5, 0.5, 0), (-0.5, 0.4, 1), (0.1, -0.7, 0.4)])
-def test_an_operator_sets_a_box_down_at_its_colour_and_leaves_it_there(driver, name, box):
-    simulation = operate(with_one_box((0, 0, 0), box, name), driver, 40)
+def test_an_operator_sets_a_box_down_at_its_colour_and_backs_off(driver, name, box):
+    simulation = operate(with_one_box((0, 0, 0), box, name), driver, 30)
     assert simulation.delivered == 1
-    assert simulation.delivery_times_s[0] < 30
+    assert simulation.delivery_times_s[0] < 25
+    assert (
+        math.dist(simulation.robot_poses[0, :2], simulation.box_poses[simulation.on_goal][0, :2])
+        > 0.2
+    )
 
 
 @pytest.mark.parametrize("robots", [3, 6])

@@ -61,8 +61,8 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.workers import run_jobs
 
     arena = load_arena(options.task)
-    sizes = options.robots or arena.defaults.robots
-    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, sizes))
+    options.robots = options.robots or arena.defaults.robots
+    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
     fleets = [
         Job(
             robots=robots,
