@@ -112,15 +112,8 @@ class Labels:
 
     def trim_idle(self, rate_hz: float) -> None:
         """Takes the label from standing still at an episode's ends. Waiting inside it stays."""
-        still = is_still(self.actions)
         for samples in self.frames_by_episode(self.is_sample):
-            moving = np.flatnonzero(~still[samples])
-            if not moving.size:
-                self.fate[samples] = Fate.IDLE
-                continue
-            for end in (samples[: moving[0]], samples[moving[-1] + 1 :]):
-                if len(end) / rate_hz > IDLE_S:
-                    self.fate[end] = Fate.IDLE
+            self.fate[samples[idle_ends(self.actions[samples], rate_hz)]] = Fate.IDLE
 
     def segments(self, fresh: Mask) -> tuple[Indices, Mask]:
         """The frames that training sees, and which of them start a run of consecutive ones.
@@ -136,6 +129,16 @@ class Labels:
         needed = (run[next_sample] == run[:-1]) & (next_sample - position <= HISTORY_FRAMES)
         frames = np.flatnonzero(needed)
         return frames, edge[frames] | (np.diff(frames, prepend=-2) > 1)
+
+
+def idle_ends(actions: NDArray[np.float32], rate_hz: float) -> Mask:
+    """Which of one episode's samples are a long standstill at either of its ends."""
+    moving = np.flatnonzero(~is_still(actions))
+    idle = np.full(len(actions), not moving.size)
+    if moving.size:
+        for end in (idle[: moving[0]], idle[moving[-1] + 1 :]):
+            end[:] = len(end) / rate_hz > IDLE_S
+    return idle
 
 
 def label_moments(frames_s: Times, rate_hz: float) -> Times:

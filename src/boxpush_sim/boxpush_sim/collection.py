@@ -9,9 +9,10 @@ import numpy as np
 
 from boxpush_core.arena import Arena, load_arena
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.command import STOP, Command
+from boxpush_core.command import CONTROL_RATE_HZ, STOP, Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, to_jpeg
+from boxpush_core.labels import idle_ends
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
 from boxpush_core.outputs import new_folder
 from boxpush_core.progress import progress
@@ -85,6 +86,12 @@ def _demonstrate(
             return
 
 
+def _without_idle_ends(episode: list[_Sample]) -> list[_Sample]:
+    """Reading would trim those, and so find fewer samples than were asked for."""
+    actions = np.array([sample.wanted for sample in episode], np.float32)
+    return list(itertools.compress(episode, ~idle_ends(actions, CONTROL_RATE_HZ)))
+
+
 def _peers(kind: str, robots: int, model: Path | None) -> Driver | None:
     if kind in ("static", "dynamic") and robots < 2:
         raise UserError(f"{kind} demonstrations need other robots: give --robots 2 or more.")
@@ -144,7 +151,7 @@ def collect(
             if not arena.has_holes:  # Some boxes start on their goals.
                 delivered -= int(simulation.on_goal.sum())
             length = min(lengths[kind], samples - written)
-            for sample in itertools.islice(demonstration, length):
+            for sample in _without_idle_ends(list(itertools.islice(demonstration, length))):
                 sent_s = time_s + _REACTION_S
                 state = OperatorState(
                     state.session, sent_s, True, *sample.wanted, episode, kind, view, state.verdicts

@@ -1,0 +1,46 @@
+"""What each release wrote must still open. The files in stored/ are never made again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from boxpush_core.arena import load_arena
+from boxpush_eval.replay import replay
+from boxpush_eval.report.reading import load
+from boxpush_policy import Policy
+from boxpush_training.dataset import load_dataset
+from boxpush_training.pipeline import resume
+
+V1 = Path(__file__).parent / "stored/v1"
+
+
+def test_a_model_gives_the_same_commands_on_a_bag():
+    dataset = load_dataset([str(V1 / "bag")])
+
+    result = replay(Policy.load(V1 / "run/policy.tflite"), dataset)
+
+    assert (len(result.episode), dataset.kind) == (30, ["static", "static"])
+    assert result.demonstrated[-1] == pytest.approx([0.234997, 0.532533], abs=1e-6)
+    assert result.predicted[-1] == pytest.approx([0.0432, 0.148], rel=0.05)
+
+
+def test_a_checkpoint_exports_the_same_model(tmp_path):
+    shutil.copy(V1 / "run/checkpoint.safetensors", tmp_path)
+
+    trained = resume(tmp_path, [V1 / "bag"])
+
+    dataset = load_dataset([str(V1 / "bag")])
+    then, now = (replay(Policy.load(m), dataset) for m in (V1 / "run/policy.tflite", trained.model))
+    assert now.predicted == pytest.approx(then.predicted, abs=0.02)
+
+
+def test_results():
+    (run,) = load(V1 / "results.json")
+
+    assert (run.robots, run.delivered, run.boxes_per_minute) == (10, 8, 48)
+
+
+@pytest.mark.parametrize(("name", "boxes"), [("collection", 28), ("colour", 10)])
+def test_an_arena(name, boxes):
+    assert load_arena(str(V1 / f"{name}.yaml")).box_count == boxes
