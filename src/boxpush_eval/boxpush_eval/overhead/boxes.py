@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 
 from boxpush_core.arena import BoxKind, Flags, Floats
-from boxpush_core.images import Pixels
 from boxpush_eval.overhead.cover import Cover
 from boxpush_eval.overhead.plan import Plan
-from boxpush_eval.overhead.silhouettes import MAX_REACH, Fit, Silhouettes
+from boxpush_eval.overhead.silhouettes import MAX_REACH, Fit, Look, Silhouettes
+from boxpush_eval.overhead.tops import find_top
 
 _TOP_SPEED_M_S, _USUAL_SPEED_M_S = 0.4, 0.2
 _KEPT, _FOUND, _WHOLE = 0.18, 0.3, 0.6  # Visible parts: to stay seen, be found, be no spare.
@@ -19,6 +19,7 @@ _BELIEVED_AFTER_S = 0.9
 _PRESUMED_AFTER_S, _LONG_S = 1.5, 5.0
 _NEAR_GOAL_M = 0.3
 _UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
+_JITTER_M = 0.002  # Of a top. Where a delivery is final, one stray frame would decide it.
 _AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
@@ -28,6 +29,7 @@ class Box:
     seen_s: float
     fit: Fit | None  # None while it is not seen.
     velocity_m_s: Floats = field(default_factory=lambda: np.zeros(2))
+    sharp: bool = False  # Placed by the edges of its top.
     delivered_s: float | None = None
     presumed: bool = False  # Counted without having been seen on the goal.
     hidden_way_to_goal: bool = False
@@ -48,53 +50,92 @@ class Boxes:
         counted_s = [box.delivered_s for box in self.known if box.delivered_s is not None]
         return self._earlier_deliveries_s + counted_s
 
-    def see(self, time_s: float, colour: Pixels, cover: Cover) -> None:
-        silhouettes = Silhouettes(self._plan, self.kind, colour, cover)
+    def see(self, time_s: float, look: Look, cover: Cover) -> None:
+        silhouettes = Silhouettes(self._plan, self.kind, look, cover)
         if self._time_s is None:
             fits = self._discover(silhouettes, math.inf)
             self.known = [Box(fit.centre_m, time_s, fit) for fit in fits]
         else:
-            self._follow(silhouettes, time_s, time_s - self._time_s)
+            self._follow(silhouettes, look, time_s, time_s - self._time_s)
             unseen = max(self.kind.count, len(self.known)) - sum(bool(b.fit) for b in self.known)
             self._recognise(self._discover(silhouettes, unseen + 2) if unseen else [], time_s)
         self._time_s = time_s
         for box in self.known:
+            if box.fit and not box.sharp and self._matters(box):
+                self._sharpen(box, box.centre_m, look)
             self._judge(box, time_s, cover)
 
-    def _follow(self, silhouettes: Silhouettes, time_s: float, elapsed_s: float) -> None:
+    @property
+    def certain(self) -> bool:
+        """Whether no box is both near a goal's edge and only roughly placed."""
+        return all(
+            box.sharp or self._on_goal(box.centre_m + _UNSURE_M * _AROUND) for box in self.known
+        )
+
+    def _matters(self, box: Box) -> bool:
+        """Whether millimetres may decide the count, for this box or one that it touches."""
+        if self._plan.arena.has_holes and box.delivered_s is not None:
+            return False
+        return any(goal.covers(box.centre_m, 2 * _UNSURE_M) for goal in self._goals)
+
+    def _sharpen(self, box: Box, near_m: Floats, look: Look) -> None:
+        found_m = find_top(self._plan, self.kind, look.fine_grey, look.fine_colour, near_m)
+        apart_m = 0.8 * min(self.kind.size_m[:2])
+        if found_m is not None and not any(
+            other.sharp and math.dist(other.centre_m, found_m) < apart_m for other in self.known
+        ):
+            box.centre_m, box.sharp = found_m, True
+
+    def _follow(
+        self, silhouettes: Silhouettes, look: Look, time_s: float, elapsed_s: float
+    ) -> None:
         """Fits each box in turn to what the others leave, until touching ones have settled."""
         reach = min(round(0.3 * elapsed_s / self._plan.cell_m) + 1, MAX_REACH)
         seen = sorted((b for b in self.known if b.fit), key=lambda b: -b.fit.visible)  # type: ignore[union-attr]
         expected_m = {box: box.centre_m + 0.8 * box.velocity_m_s * elapsed_s for box in seen}
+        before_m = {box: box.centre_m for box in seen}
+        # A box whose top is found again stays there, and the others fit around it.
+        anchors = [box for box in seen if box.sharp and self._matters(box)]
+        for box in seen:
+            box.sharp = False
+        for box in anchors:
+            self._sharpen(box, expected_m[box], look)
+        expected_m |= {box: box.centre_m for box in anchors if box.sharp}
         touching_m = 2 * max(self.kind.size_m)
         centres_m = np.reshape(list(expected_m.values()), (-1, 2))
         close = np.linalg.norm(centres_m[:, None] - centres_m, axis=2) < touching_m
-        crowded = compress(seen, close.sum(axis=1) > 1)
-        fits = {box: silhouettes.fit(expected_m[box], 0) for box in crowded}
+        crowded = list(compress(seen, close.sum(axis=1) > 1))
+        # Most boxes lie still and alone, and need no search.
+        fits = {
+            box: box.fit
+            for box in seen
+            if box.fit and box not in crowded and silhouettes.still_fits(box.fit)
+        }
+        unsettled = set(seen) - set(fits)
+        fits |= {box: silhouettes.fit(expected_m[box], 0) for box in crowded}
         for fit in fits.values():
             silhouettes.claim(fit)
         neighbours = {box: list(compress(seen, row)) for box, row in zip(seen, close, strict=True)}
-        unsettled = set(seen)
         for box in _ROUNDS * seen:
             if box in unsettled:
                 if before := fits.get(box):
                     silhouettes.release(before)
-                fits[box] = silhouettes.fit(expected_m[box], reach)
+                fits[box] = silhouettes.fit(expected_m[box], 0 if box.sharp else reach)
                 silhouettes.claim(fits[box])
                 if before and before.window != fits[box].window:
                     unsettled.update(neighbours[box])
                 unsettled.remove(box)
         for box in reversed(seen):
             fit = fits[box]
-            if fit.visible < _WHOLE and silhouettes.is_packed_in(fit):
+            if box.sharp or (fit.visible < _WHOLE and silhouettes.is_packed_in(fit)):
                 continue
             if fit.visible < _KEPT or self._is_spare(box, fits, silhouettes):
                 silhouettes.release(fits.pop(box))
         for box in seen:
             box.fit = fits.get(box)
             if box.fit:
-                box.velocity_m_s = (box.fit.centre_m - box.centre_m) / elapsed_s
-                box.centre_m, box.seen_s = box.fit.centre_m, time_s
+                box.centre_m, box.seen_s = box.centre_m if box.sharp else box.fit.centre_m, time_s
+                box.velocity_m_s = (box.centre_m - before_m[box]) / elapsed_s
 
     def _is_spare(self, box: Box, fits: dict[Box, Fit], silhouettes: Silhouettes) -> bool:
         """Whether a neighbour alone explains as much as both do. If so, it takes that place."""
@@ -102,9 +143,8 @@ class Boxes:
         if fit.visible > _WHOLE:
             return False
         for other, theirs in fits.items():
-            if other is box or math.dist(fit.centre_m, theirs.centre_m) > 1.5 * max(
-                self.kind.size_m
-            ):
+            far = math.dist(fit.centre_m, theirs.centre_m) > 1.5 * max(self.kind.size_m)
+            if other is box or other.sharp or far:
                 continue
             silhouettes.release(fit)
             silhouettes.release(theirs)
@@ -173,7 +213,7 @@ class Boxes:
                 box.delivered_s = None
             elif box.presumed:
                 box.delivered_s = None
-        elif box.delivered_s is None and self._verdicts(fit).all():
+        elif box.delivered_s is None and self._verdicts(fit.centre_m, fit).all():
             box.delivered_s = self._arrival_s(box, time_s)
         box.centre_m, box.fit, box.seen_s = fit.centre_m, fit, time_s
         box.velocity_m_s, box.presumed, box.hidden_way_to_goal = np.zeros(2), False, False
@@ -195,10 +235,12 @@ class Boxes:
     def _last_to_be_carried(self, box: Box) -> tuple[bool, float]:
         return self._fell(box) != self._steady, -box.seen_s
 
-    def _verdicts(self, fit: Fit) -> Flags:
+    def _verdicts(self, centre_m: Floats, fit: Fit, sharp: bool = False) -> Flags:
         """The delivery rule at the places where the box may really be."""
         margin_m = _UNSURE_M * max(0.0, 0.8 - fit.visible)
-        return self._plan.arena.delivers(self.kind.name, fit.centre_m + margin_m * _AROUND)
+        if sharp:
+            margin_m = _JITTER_M if self._plan.arena.has_holes else 0.0
+        return self._plan.arena.delivers(self.kind.name, centre_m + margin_m * _AROUND)
 
     def _arrival_s(self, box: Box, time_s: float) -> float:
         """When a box that went out of sight would have reached a goal."""
@@ -211,13 +253,13 @@ class Boxes:
     def _judge(self, box: Box, time_s: float, cover: Cover) -> None:
         final = self._plan.arena.has_holes
         if box.delivered_s is None:
-            if box.fit and self._verdicts(box.fit).all():
+            if box.fit and self._verdicts(box.centre_m, box.fit, box.sharp).all():
                 box.delivered_s = time_s
             elif final and not box.fit:
                 self._presume(box, time_s, cover)
         elif not final:
             if box.fit:
-                left = not self._verdicts(box.fit).any()
+                left = not self._verdicts(box.centre_m, box.fit, box.sharp).any()
             else:
                 missed = not self._steady and time_s - box.seen_s > _PRESUMED_AFTER_S
                 left = missed and cover.is_bare(box.centre_m)

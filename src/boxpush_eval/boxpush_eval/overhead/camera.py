@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from boxpush_core.arena import Floats
 
 ROTATION, TRANSLATION, LOG_FOCAL, BEND, CENTRE = slice(0, 3), slice(3, 6), 6, 7, slice(8, 10)
+DISTANCE = 5  # The part of the translation that runs along the line of sight.
 
 
 def at_height(points_m: ArrayLike, height_m: float) -> Floats:

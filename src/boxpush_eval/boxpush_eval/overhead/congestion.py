@@ -11,7 +11,8 @@ from boxpush_eval.overhead.robots import MAP_CELL_M, Fleet
 
 
 def plot_congestion(fleet: Fleet, path: Path) -> None:
-    figure = Figure(figsize=(10, 4.4), layout="constrained")
+    figure = Figure(figsize=(10, 4.4))
+    figure.subplots_adjust(left=0.07, right=0.96, bottom=0.12, top=0.92, wspace=0.22)
     right, top = np.divide(fleet.arena.size_m, 2)
     height_m, width_m = np.multiply(fleet.presence_s.shape, MAP_CELL_M)
     extent = -right, width_m - right, -top, height_m - top

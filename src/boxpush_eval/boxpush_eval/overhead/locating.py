@@ -14,7 +14,7 @@ from boxpush_core.arena import Arena, Floats
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
 from boxpush_eval.overhead import ARENA_IDS, landmarks
-from boxpush_eval.overhead.camera import BEND, CENTRE, LOG_FOCAL, Camera, at_height
+from boxpush_eval.overhead.camera import BEND, CENTRE, DISTANCE, LOG_FOCAL, Camera, at_height
 from boxpush_eval.overhead.setup import Pixel
 
 # Seen straight down, a near camera with a wide lens looks like a far one: then assume a webcam.
@@ -108,12 +108,18 @@ class _Fit:
         shapes.append((at_height(floor_m, 0), 1.0))
         if points_m[:, 2].any():  # The markers lie on the walls, whose height must then be right.
             shapes.append((at_height(floor_m, arena.wall_height_m), 1.0))
-        elif not arena.has_holes:  # Blocks far from the middle tell the camera's height instead.
-            shapes += [(block.top_m, 0.5) for block in landmarks.solids(arena)]
+        # Blocks tell the camera's height, and goals lie around them.
+        blocks = [] if arena.has_holes else landmarks.solids(arena)
+        shapes += [(block.top_m, 1.0) for block in blocks]
         sides_m = np.concatenate([landmarks.outline(shape, _PER_SIDE + 2) for shape, _ in shapes])
+        weights = np.repeat([weight for _, weight in shapes], 4)
+        for block in blocks:  # Its foot shows too, except against a wall.
+            foot_m = landmarks.outline(block.top_m * (1, 1, 0), _PER_SIDE + 2)
+            free = (abs(foot_m.mean(axis=1)[:, :2]) < np.divide(arena.size_m, 2) - 0.01).all(axis=1)
+            sides_m, weights = np.r_[sides_m, foot_m[free]], np.r_[weights, np.ones(free.sum())]
         self._edges_m = sides_m[:, 1:-1].reshape(-1, 3)
         self._ahead_m = sides_m[:, 2:].reshape(-1, 3)
-        self._weights = np.repeat([weight for _, weight in shapes], 4 * _PER_SIDE)
+        self._weights = np.repeat(weights, _PER_SIDE)
 
     def _turns(self, points_m: Floats) -> list[Floats]:
         """The camera may see the arena from any side that keeps its shape."""
@@ -185,6 +191,9 @@ class _Fit:
             weights = np.sqrt(clear * self._weights / 4 / (1 + (3 * misses[0] / reach_px) ** 2))
             errors = np.c_[misses * weights, [self._doubts(each) for each in cameras]]
             change = np.linalg.lstsq((errors[1:] - errors[0]).T / 1e-5, -errors[0], rcond=None)[0]
+            # The distance grows by a factor, as the focal length does, which keeps the scale.
+            distance_m = camera.values[DISTANCE]
+            change[DISTANCE] = distance_m * np.expm1(change[DISTANCE] / distance_m)
             camera = replace(camera, values=camera.values + change)
         return camera
 

@@ -60,8 +60,7 @@ class MarkerReader:
                     angles.append(np.radians(degrees))
         return np.array(centres), np.array(angles)
 
-    def read(self, time_s: float, plan_rgb: Pixels) -> dict[int, Sighting]:
-        grey = np.asarray(cv2.cvtColor(plan_rgb, cv2.COLOR_RGB2GRAY))
+    def read(self, time_s: float, grey: Pixels) -> dict[int, Sighting]:
         centres, angles = self._squares(grey)
         if not len(centres):
             return {}

@@ -41,7 +41,8 @@ class Scorer:
         for marker, sighting in self.view.see(now_s, now_s - self.seconds, rgb).items():
             self.fleet.see(marker, sighting)
         self.seconds = now_s
-        if self.cleared and not self.arena.has_holes:
+        certain = all(boxes.certain for boxes in self.view.boxes)
+        if self.cleared and certain and not self.arena.has_holes:
             self._final_times_s = self.delivery_times_s
 
     @property

@@ -4,6 +4,8 @@ import contextlib
 import csv
 import itertools
 import math
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from boxpush_eval.video import video_writer
 
 _PATIENCE_S = 5.0  # For the exposure to settle, or someone to step out of the picture.
 _GAP_S = 1.0
+_FRAMES_AHEAD = 4
 
 
 def trimmed(footage: Footage, start_s: float = 0.0, seconds: float | None = None) -> Frames:
@@ -35,6 +38,14 @@ def trimmed(footage: Footage, start_s: float = 0.0, seconds: float | None = None
     if not found:
         cause = footage.notes[-1] if footage.notes else "check --start"
         raise UserError(f"{footage.path} has no frame from {start_s:g} s on: {cause}.")
+
+
+def _read_ahead(frames: Frames, reader: ThreadPoolExecutor) -> Frames:
+    """The same frames, decoded by the reader's one thread while earlier ones are scored."""
+    coming = deque(reader.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
+    while frame := coming.popleft().result():
+        coming.append(reader.submit(next, frames, None))
+        yield frame
 
 
 def _located(scorer: Scorer, frames: Frames) -> Frames:
@@ -72,11 +83,13 @@ def score(
     with contextlib.ExitStack() as stack:
         bar = stack.enter_context(progress("scoring", total_s and math.ceil(total_s), "s"))
         write, before_s, gaps_s = None, 0.0, []
-        for time_s, rgb in frames:
+        for time_s, rgb in _read_ahead(frames, stack.enter_context(ThreadPoolExecutor(1))):
             scorer.see(time_s, rgb)
             picture = annotated(scorer, rgb)
             size = picture.shape[1], picture.shape[0]
-            write = write or stack.enter_context(video_writer(out / "annotated.mp4", size, RATE_HZ))
+            write = write or stack.enter_context(
+                video_writer(out / "annotated.mp4", size, RATE_HZ, preset="ultrafast")
+            )
             write(picture)
             bar.update(int(time_s) - bar.n)
             gaps_s += [time_s - before_s] if time_s - before_s >= _GAP_S else []

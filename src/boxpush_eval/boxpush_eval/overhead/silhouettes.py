@@ -21,7 +21,17 @@ _PULL = 0.012  # What a cell of distance from the expected place costs, of a who
 _CLUTTER = 0.4  # How much it speaks against a box's top being there, beside bare floor.
 _OVER_SIDES = 0.7
 _CROWDING = 0.8  # What standing in the very place of another box costs, likewise.
+_IN_FULL_VIEW, _NOISE = 0.7, 0.03  # Parts of a silhouette.
 MAX_REACH = 16  # Cells.
+
+
+class Look(NamedTuple):
+    """One frame, for one kind of box."""
+
+    colour: Pixels  # How much of each cell of the open floor has its colour.
+    on_blocks: Pixels  # The same on the sides of blocks, which may have that colour themselves.
+    fine_colour: Pixels
+    fine_grey: Pixels
 
 
 class Fit(NamedTuple):
@@ -67,23 +77,30 @@ def _peak(before: float, at: float, after: float) -> float:
 
 
 class Silhouettes:
-    def __init__(self, plan: Plan, kind: BoxKind, colour: Pixels, cover: Cover) -> None:
+    def __init__(self, plan: Plan, kind: BoxKind, look: Look, cover: Cover) -> None:
         self._plan, self._height_m = plan, kind.size_m[2]
         scale = plan.magnification(self._height_m / 2) / plan.cell_m
         self._length, self._width = kind.size_m[0] * scale, kind.size_m[1] * scale
         self._most_lean = round(2 * self._height_m / plan.cell_m)
         self._pad = int(self._length + self._width + self._most_lean) + MAX_REACH
         border = (self._pad,) * 4
-        self._colour, self._bare, self._clutter = (
+        self._colour, self._bare, self._clutter, self._claimed = (
             np.multiply(cv2.copyMakeBorder(mask, *border, cv2.BORDER_CONSTANT), 1 / 255, dtype="f4")
             for mask in (
-                colour,
-                cv2.subtract(cover.bare, colour),
-                cv2.subtract(cover.clutter, colour),
+                look.colour | look.on_blocks,
+                cv2.subtract(cover.bare, look.colour),
+                cv2.subtract(cover.clutter, look.colour),
+                look.on_blocks,
             )
         )
-        self._claimed, self._tops, self._occupied = np.zeros((3, *self._colour.shape), np.float32)
+        self._tops, self._occupied = np.zeros((2, *self._colour.shape), np.float32)
         self._apart = round(min(self._length, self._width))
+        # No box's middle gets nearer to a block than half its width. A cell is left for error.
+        clear_m = min(kind.size_m[:2]) - 3 * plan.cell_m
+        for block in landmarks.solids(plan.arena):
+            corners_m = landmarks.rectangle(block.centre_m, np.add(block.size_m, clear_m))
+            corners = plan.to_cells(corners_m, self._height_m / 2).round().astype(np.int32)
+            cv2.fillConvexPoly(self._occupied, corners + self._pad, (1,))
 
     def _place(self, centre_m: Floats) -> tuple[Floats, Cells]:
         foot, top = (self._plan.to_cells(centre_m, height_m) for height_m in (0, self._height_m))
@@ -128,6 +145,11 @@ class Silhouettes:
             shapes[turn, 1],
             cell,
         )
+
+    def still_fits(self, fit: Fit) -> bool:
+        """Whether a box that was in full view fills the same place as well as it did."""
+        visible = np.vdot(fit.shape, self._colour[fit.window]) / fit.shape.sum()
+        return bool(fit.visible > _IN_FULL_VIEW and abs(visible - fit.visible) < _NOISE)
 
     def claim(self, fit: Fit) -> None:
         self._claimed[fit.window] += fit.shape

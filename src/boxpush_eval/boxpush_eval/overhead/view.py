@@ -13,9 +13,10 @@ from boxpush_eval.overhead.cover import Cover
 from boxpush_eval.overhead.floor import Floor
 from boxpush_eval.overhead.locating import locate
 from boxpush_eval.overhead.markers import MarkerReader
-from boxpush_eval.overhead.plan import FINE, Plan
+from boxpush_eval.overhead.plan import FINE, Plan, filled
 from boxpush_eval.overhead.robots import Sighting
 from boxpush_eval.overhead.setup import Setup
+from boxpush_eval.overhead.silhouettes import Look
 from boxpush_eval.overhead.steadiness import Steadiness
 
 _BLEED_M = 0.015  # Colour spreads so far beyond an outline.
@@ -31,12 +32,17 @@ class View:
             raise UserError("the camera hangs too low over the robots and boxes: raise it.")
         self.plan = plan = Plan(arena, camera, setup.marker_height_m)
         # Boxes in a hole, and towers, have box colours but are not on the floor.
-        fixed = [plan.silhouette(hole_m, 0) for hole_m in landmarks.holes(arena)]
-        fixed += [plan.silhouette(s.top_m[:, :2], s.height_m) for s in landmarks.solids(arena)]
         bleed = np.ones((2 * max(round(_BLEED_M / plan.cell_m), 1) - 1,) * 2, np.uint8)
         self._open = plan.silhouette(landmarks.rectangle((0, 0), arena.size_m), tallest_m)
-        for mask in fixed:
-            self._open &= ~np.asarray(cv2.dilate(mask, bleed), np.uint8)
+        for hole_m in landmarks.holes(arena):
+            self._open &= ~np.asarray(cv2.dilate(plan.silhouette(hole_m, 0), bleed), np.uint8)
+        # A box that stands against a block shows in front of the block's side.
+        self._sides = self._open.copy()
+        for solid in landmarks.solids(arena):
+            top = solid.top_m[:, :2], solid.height_m
+            self._open &= ~np.asarray(cv2.dilate(plan.silhouette(*top), bleed), np.uint8)
+            self._sides &= ~filled(plan.to_cells(*top), plan.shape)
+        self._sides &= ~self._open
         fine = plan.redraw(rgb)
         floor = self._open.repeat(FINE, axis=0).repeat(FINE, axis=1)
         hsv = colours.to_hsv(fine)
@@ -47,35 +53,37 @@ class View:
         self.boxes = [Boxes(plan, kind, setup.steady) for kind in arena.boxes]
 
     def see(self, time_s: float, elapsed_s: float, rgb: Pixels) -> dict[int, Sighting]:
-        masks, cover, sightings = self._look(time_s, elapsed_s, rgb)
+        looks, cover, sightings = self._look(time_s, elapsed_s, rgb)
         for boxes in self.boxes:
-            boxes.see(time_s, masks[boxes.kind.name], cover)
+            boxes.see(time_s, looks[boxes.kind.name], cover)
         return sightings
 
     def _look(
         self, time_s: float, elapsed_s: float, rgb: Pixels
-    ) -> tuple[dict[str, Pixels], Cover, dict[int, Sighting]]:
+    ) -> tuple[dict[str, Look], Cover, dict[int, Sighting]]:
         fine = self.plan.redraw(rgb)
         coarse, hsv = self.plan.coarse(fine), colours.to_hsv(fine)
         self._steadiness.check(time_s, rgb)
         bare = self._floor.bare(coarse, elapsed_s) & self._open
-        sightings = self._reader.read(time_s, fine)
-        masks = {
-            name: self.plan.coarse(shade.mask(hsv)) & self._open
-            for name, shade in self._shades.items()
-        }
+        grey: Pixels = np.asarray(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
+        sightings = self._reader.read(time_s, grey)
+        looks = {}
+        for name, shade in self._shades.items():
+            mask = shade.mask(hsv)
+            cells = self.plan.coarse(mask)
+            looks[name] = Look(cells & self._open, cells & self._sides, mask, grey)
         cards = self._reader.cards(sightings.values())
-        return masks, Cover(self.plan, bare, cards, ~self._open), sightings
+        return looks, Cover(self.plan, bare, cards, ~self._open), sightings
 
     def height_factor(self, rgb: Pixels) -> float:
         """How much higher the camera is than assumed, by how much of the boxes' sides shows."""
-        masks, cover, _ = self._look(0, 0, rgb)
+        looks, cover, _ = self._look(0, 0, rgb)
 
         def explained(factor: float) -> float:
             cells = 0.0
             for kind in self.plan.arena.boxes:
                 boxes = Boxes(self.plan.raised(factor), kind, steady=False)
-                boxes.see(0, masks[kind.name], cover)
+                boxes.see(0, looks[kind.name], cover)
                 cells += sum(box.fit.merit * box.fit.shape.sum() for box in boxes.known if box.fit)
             return cells * (_CLEARLY_BETTER if factor == 1 else 1)
 

@@ -1,6 +1,7 @@
 """`boxpush score`: a real run's throughput, from a camera above the arena."""
 
 import argparse
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,6 +84,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
+    # The matrices are small, and idle BLAS threads would spin on the cores that the video needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     setup = setup_from(options)
     if not (options.video or options.bags or (options.counts and not options.still)):
         raise UserError("there is nothing to score: give --video, --bags or --counts.")

@@ -35,3 +35,20 @@ def test_the_score_is_the_simulators(tmp_path, task, robots, seed, seconds):
         run = scorer.run("filmed")
         assert (run.delivered, run.robots, run.seconds) == (end["delivered"], robots, seconds)
         assert run.travel_m == pytest.approx(np.mean(end["travel_m"]), rel=0.05)
+
+
+def test_boxes_against_the_blocks_are_placed_to_millimetres(tmp_path):
+    truth = film_apart(tmp_path / "run.mp4", "colour", 6, 3, 12)
+    for corners in None, truth["corners"]:
+        scorer, misses_m = Scorer(Setup("colour", corners)), []
+        frames = from_video(tmp_path / "run.mp4").read()
+        for step, (time_s, rgb) in zip(truth["steps"], frames, strict=True):
+            scorer.see(time_s, rgb)
+            misses_m += [
+                np.linalg.norm(step["boxes_m"] - box.centre_m, axis=1).min()
+                for boxes in scorer.view.boxes
+                for box in boxes.known
+                if box.fit and box.delivered_s is not None
+            ]
+        assert len(misses_m) > 20
+        assert np.percentile(misses_m, 75) < 0.003
