@@ -20,6 +20,7 @@ _PRESUMED_AFTER_S, _LONG_S = 1.5, 5.0
 _NEAR_GOAL_M = 0.3
 _UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
 _JITTER_M = 0.002  # Of a top. Where a delivery is final, one stray frame would decide it.
+_STEADY_FRAMES = 3  # So many in a row are no jitter.
 _AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
@@ -30,6 +31,7 @@ class Box:
     fit: Fit | None  # None while it is not seen.
     velocity_m_s: Floats = field(default_factory=lambda: np.zeros(2))
     sharp: bool = False  # Placed by the edges of its top.
+    inside: int = 0  # Frames in a row with its top on a goal, before it counts.
     delivered_s: float | None = None
     presumed: bool = False  # Counted without having been seen on the goal.
     hidden_way_to_goal: bool = False
@@ -253,7 +255,9 @@ class Boxes:
     def _judge(self, box: Box, time_s: float, cover: Cover) -> None:
         final = self._plan.arena.has_holes
         if box.delivered_s is None:
-            if box.fit and self._verdicts(box.centre_m, box.fit, box.sharp).all():
+            box.inside = box.inside + 1 if box.sharp and self._on_goal(box.centre_m) else 0
+            surely = box.fit and self._verdicts(box.centre_m, box.fit, box.sharp).all()
+            if surely or box.inside >= _STEADY_FRAMES:
                 box.delivered_s = time_s
             elif final and not box.fit:
                 self._presume(box, time_s, cover)
