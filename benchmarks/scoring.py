@@ -4,7 +4,7 @@
     ./run exec python benchmarks/scoring.py speed --videos DIR
 
 MuJoCo renders each video once into DIR, which takes most of the time. The scorer was tuned on
-seeds below 100. Half the runs are located by markers, and half by inexact corners.
+seeds below 2000. Half the runs are located by markers, and half by inexact corners.
 """
 
 import argparse
@@ -92,7 +92,7 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["accuracy", "speed"])
     parser.add_argument("--videos", type=Path, required=True)
     parser.add_argument("--tasks", nargs="+", choices=FLEETS, default=list(FLEETS))
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     options = parser.parse_args()
     options.videos.mkdir(parents=True, exist_ok=True)
     if options.what == "speed":
