@@ -1,7 +1,7 @@
 """A started robot drives on. Each scenario runs this file as a program, in its own surroundings."""
 
 import os
-import select
+import struct
 import subprocess
 import sys
 import time
@@ -54,14 +54,12 @@ def lose_the_network(model):
 
 
 def step_the_clock(model):
-    # libfaketime 0.9.10 breaks the system call behind time.sleep.
-    time.sleep = lambda seconds: select.select([], [], [], seconds)
-
     def step(robot):
-        for offset in ("-3600", "+86400", "-2"):
-            Path("next").write_text(offset)
-            Path("next").replace(os.environ["FAKETIME_TIMESTAMP_FILE"])
+        for offset_s in (-3600, 86400, -2):
+            with Path(os.environ["CLOCK_OFFSET_FILE"]).open("r+b") as file:
+                file.write(struct.pack("q", offset_s))
             time.sleep(1.0)
+            assert abs(time.time() - Path(file.name).stat().st_mtime - offset_s - 1) < 1
             stamp_s = robot.commands[-1].header.stamp.sec
             assert abs(stamp_s - robot.get_clock().now().nanoseconds / 1e9) < 60
 
@@ -82,19 +80,11 @@ def test_the_network_goes_away(model):
 
 
 def test_the_wall_clock_steps(model, tmp_path):
-    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
-    if not library:
-        pytest.skip("needs libfaketime")
-    (tmp_path / "offset").write_text("+0")
-    run_scenario(
-        step_the_clock,
-        model,
-        LD_PRELOAD=str(library),
-        FAKETIME_TIMESTAMP_FILE=str(tmp_path / "offset"),
-        FAKETIME_NO_CACHE="1",
-        FAKETIME_DONT_FAKE_MONOTONIC="1",
-        FAKETIME_FORCE_MONOTONIC_FIX="0",
-    )
+    library, offset = tmp_path / "stepped_clock.so", tmp_path / "offset"
+    source = Path(__file__).with_name("stepped_clock.cpp")
+    subprocess.run(["c++", "-shared", "-fPIC", "-o", library, source], check=True)
+    offset.write_bytes(bytes(8))
+    run_scenario(step_the_clock, model, LD_PRELOAD=str(library), CLOCK_OFFSET_FILE=str(offset))
 
 
 if __name__ == "__main__":
