@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from boxpush_core import cli
+from boxpush_core.arena import load_arena
 from boxpush_eval import SHIPPED_MODEL, results
 from boxpush_eval.evaluation import Job, run_job
 from boxpush_policy.robot import load_robot
@@ -27,7 +28,7 @@ SHRUNK = {
     "markers": "",
     "replay": "",
     "report": "",
-    "train": "--recipe compact --epochs 1",
+    "train": "--epochs 1",
 }
 
 
@@ -54,6 +55,8 @@ def belongings(tmp_path_factory):
     collect("recovery", 10, folder / "stuck", seed=2)
     shutil.copy(folder / "stuck/stuck_0.mcap", folder / "stuck.mcap")
     shutil.copytree(folder / "monday", folder / "bags/monday")
+    collect("single", 60, folder / "bags/colour/single", arena=load_arena("colour"))
+    shutil.copy(ROOT / "tests/stored/v1/collection.yaml", folder / "mine.yaml")
     shutil.copy(SHIPPED_MODEL, folder / "policy.tflite")
     for name in ("trial-1", "evaluate-1", "evaluate-2"):
         (folder / "runs" / name).mkdir(parents=True)
@@ -73,6 +76,10 @@ def test_a_command_runs_or_at_least_parses(lab, command):
         ["bash", "-c", f"printf '%s\\n' {command} {SHRUNK.get(verb, '')}"], text=True
     )
     arguments = expanded.splitlines()
+    if "--from" in arguments:
+        shutil.copytree(ROOT / "tests/stored/v1/run", arguments[arguments.index("--from") + 1])
+    elif verb == "train":
+        arguments += ["--recipe", "compact"]
     module, options = cli.parse(arguments)
     assert module.__name__.endswith(verb)
     if verb in SHRUNK:
