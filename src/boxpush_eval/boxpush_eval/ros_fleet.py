@@ -17,6 +17,7 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
 from boxpush_core.progress import progress
 from boxpush_eval.film import filming
@@ -31,6 +32,7 @@ def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
     """Plays the card's run, and returns the share of frames that the policies answered."""
     simulation = card.simulation
     isolate()
+    avoid_dead_ports()
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     with contextlib.ExitStack() as stack:
         stack.callback(rclpy.shutdown)

@@ -10,6 +10,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
+from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_policy.nodes.camera import TYPES, Camera
 from boxpush_policy.nodes.commands import TOPIC, base_problem
 from boxpush_policy.nodes.serving import steady_timer
@@ -67,6 +68,7 @@ class _Probe(Node):
 def observe(namespace: str, camera_topic: str, stamped: bool, wait_s: float) -> Seen:
     """Waits up to `wait_s` for the camera and the gate to be heard, then measures."""
     context = rclpy.Context()
+    avoid_dead_ports()
     rclpy.init(args=[], context=context)
     probe = _Probe(camera_topic, namespace=namespace, context=context)
     executor = SingleThreadedExecutor(context=context)

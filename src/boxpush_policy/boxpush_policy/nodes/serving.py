@@ -13,6 +13,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
 from boxpush_policy.timing import Freshness
@@ -45,6 +46,7 @@ def is_fresh(freshness: Freshness, message_info: Mapping[str, Any]) -> bool:
 def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
     """Spins nodes whose `commands` is a CommandPublisher. However it ends, each sends zero."""
     stop = stop_requested()
+    avoid_dead_ports()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         nodes = make_nodes()

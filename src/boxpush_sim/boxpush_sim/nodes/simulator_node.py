@@ -15,6 +15,7 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.arena import DEFAULT_ARENA, load_arena
 from boxpush_core.command import STOP
+from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
 from boxpush_core.images import to_jpeg
 from boxpush_core.process import stop_requested
@@ -146,6 +147,7 @@ class SimulatorNode(Node):
 
 def main() -> int:
     stop = stop_requested()
+    avoid_dead_ports()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = SimulatorNode()

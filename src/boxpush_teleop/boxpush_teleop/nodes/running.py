@@ -12,6 +12,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
 
@@ -34,6 +35,7 @@ def read_parameters(node: Node, kind: "type[AnySettings]") -> "AnySettings":
 @contextlib.contextmanager
 def ros(arguments: list[str] | None = None) -> Iterator[None]:
     """rclpy without its signal handlers, which would shut it before a last message is sent."""
+    avoid_dead_ports()
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     try:
         yield

@@ -1,6 +1,8 @@
 import math
+import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from boxpush_msgs.msg import Operator
@@ -33,11 +35,27 @@ def test_neither_unplugging_nor_a_restart_releases_the_robot(driving):
     driving.wait(seconds=1.5)
     assert math.isnan(driving.sent[-1].linear)
     driving.teleop.kill()
+    driving.teleop.wait()
     driving.start("boxpush_teleop", "teleop_node")
     driving.wait(until=lambda: driving.node.count_publishers("operator") == 2)
     driving.wait(seconds=0.5)
     assert all(message.driving for message in driving.sent)
     driving.hold(until=lambda: not driving.sent[-1].driving)
+
+
+def test_a_restarted_node_hears_those_who_missed_its_death(rig, tmp_path):
+    """With the health check put off, no survivor ever learns that the old port is dead."""
+    profile = Path(os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"]).read_text()
+    never = "<healthy_check_timeout_ms>3600000</healthy_check_timeout_ms></transport_descriptor>"
+    (tmp_path / "dds.xml").write_text(profile.replace("</transport_descriptor>", never))
+    environment = os.environ | {"FASTRTPS_DEFAULT_PROFILES_FILE": str(tmp_path / "dds.xml")}
+    sent = rig.listen(Operator, "operator")
+    for way in (1, -1, 1):
+        teleop = rig.start("boxpush_teleop", "teleop_node", env=environment)
+        rig.hold(DEAD_MAN, forwards=way, until=lambda way=way: sent and sent[-1].linear * way > 0)
+        teleop.kill()
+        teleop.wait()
+    assert len({message.session for message in sent}) == 3
 
 
 def test_quitting_in_a_take_over_stops_the_robot_and_keeps_it(driving):
