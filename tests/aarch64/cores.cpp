@@ -52,7 +52,7 @@ void render_scenes() {
     }
     const Camera camera{{0, 0, 0.17f}, uniform(-3, 3), 0.31f, 1.23f, 0.66f, 0.01f};
     const Light light{0.6f, {0.2f, 0.1f, 0.3f}, {200, 200, 200}};
-    render(cuboids.data(), cuboids.size(), camera, light, kWidth, kHeight, rgb.data(), nullptr);
+    render(cuboids.data(), cuboids.size(), camera, light, kWidth, kHeight, rgb.data());
     std::fwrite(rgb.data(), 1, rgb.size(), stdout);
   }
 }

@@ -13,6 +13,11 @@ def render(
 ) -> NDArray[np.uint8]:
     """An RGB image. `seen` is filled with the area that each cuboid takes in it, in pixels."""
 
+def measure(
+    cuboids: NDArray[np.float32], camera: Camera, width: int, height: int
+) -> NDArray[np.float32]:
+    """The area that each cuboid takes in that image, in pixels."""
+
 def traction(
     bodies: NDArray[np.float64],
     poses: NDArray[np.float64],

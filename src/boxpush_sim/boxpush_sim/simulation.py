@@ -124,6 +124,11 @@ class Simulation:
         light = self.variation.light
         return _native.render(self.scene.cuboids, self.camera(robot), light, width, height)
 
+    def seen(self, robot: int) -> Floats:
+        """The area that each of the scene's things takes in the robot's frame, in pixels."""
+        areas = _native.measure(self.scene.cuboids, self.camera(robot), camera.WIDTH, camera.HEIGHT)
+        return np.asarray(np.bincount(self.scene.owners, areas), float)
+
     def camera(self, robot: int) -> camera.Camera:
         return camera.onboard(self._poses[robot], self.variation.tilts[robot])
 

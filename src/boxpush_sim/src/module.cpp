@@ -25,22 +25,39 @@ const Row* rows(const Array<Number>& array, py::ssize_t count) {
   return reinterpret_cast<const Row*>(array.data());
 }
 
-Array<std::uint8_t> render_image(const Array<float>& cuboids,
-                                 std::tuple<Triple, float, float, float, float, float> camera,
-                                 std::tuple<float, Triple, Triple> light, int width, int height,
-                                 std::optional<Array<float>> seen) {
+using CameraTuple = std::tuple<Triple, float, float, float, float, float>;
+
+Camera checked(const CameraTuple& camera, int width, int height) {
   if (std::min(width, height) < 1 || std::max(width, height) > 4096) {
     throw py::value_error("width and height must be from 1 to 4096");
   }
-  const int count = cuboids.shape(0);
-  if (seen) rows<float>(*seen, count);
   const auto& [eye, yaw, tilt, tan_x, tan_y, near] = camera;
+  return {eye, yaw, tilt, tan_x, tan_y, near};
+}
+
+Array<std::uint8_t> render_image(const Array<float>& cuboids, const CameraTuple& camera,
+                                 std::tuple<float, Triple, Triple> light, int width, int height,
+                                 std::optional<Array<float>> seen) {
+  const Camera lens = checked(camera, width, height);
+  const int count = cuboids.shape(0);
   const auto& [ambient, sun, background] = light;
   Array<std::uint8_t> image({height, width, 3});
-  render(rows<Cuboid>(cuboids, count), count, {eye, yaw, tilt, tan_x, tan_y, near},
-         {ambient, sun, background}, width, height, image.mutable_data(),
-         seen ? seen->mutable_data() : nullptr);
+  render(rows<Cuboid>(cuboids, count), count, lens, {ambient, sun, background}, width, height,
+         image.mutable_data());
+  if (seen) {
+    rows<float>(*seen, count);
+    measure(rows<Cuboid>(cuboids, count), count, lens, width, height, seen->mutable_data());
+  }
   return image;
+}
+
+Array<float> measure_areas(const Array<float>& cuboids, const CameraTuple& camera, int width,
+                           int height) {
+  const int count = cuboids.shape(0);
+  Array<float> seen(count);
+  measure(rows<Cuboid>(cuboids, count), count, checked(camera, width, height), width, height,
+          seen.mutable_data());
+  return seen;
 }
 
 void apply_traction(const Array<double>& bodies, const Array<double>& poses,
@@ -62,6 +79,8 @@ PYBIND11_MODULE(_native, module) {
   module.def("render", boxpush::render_image, py::arg("cuboids"), py::arg("camera"),
              py::arg("light"), py::arg("width"), py::arg("height"),
              py::arg("seen").noconvert() = py::none());
+  module.def("measure", boxpush::measure_areas, py::arg("cuboids"), py::arg("camera"),
+             py::arg("width"), py::arg("height"));
   module.def("traction", boxpush::apply_traction, py::arg("bodies"), py::arg("poses"),
              py::arg("velocities"), py::arg("step_s"), py::arg("forces").noconvert());
 }

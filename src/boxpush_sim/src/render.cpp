@@ -1,9 +1,22 @@
+// A cuboid is the space behind six planes, and across the picture a plane's nearness (1 / depth)
+// is linear. A ray enters at the farthest of the planes that face the camera and leaves at the
+// nearest of the others, so a sample takes six additions and some comparisons, and nothing is
+// projected or clipped. The picture is made a strip of tiles at a time, which stays in the cache.
 #include "render.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
+#include <cstring>
+#include <limits>
 #include <vector>
+
+// The loops over a tile are written for the compiler to vectorise. NEON is part of every aarch64
+// CPU; on x86-64 the loader picks the widest vectors. All give the same bytes.
+#if defined(__x86_64__) && !defined(__clang__)
+#define BOXPUSH_HOT __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
+#else
+#define BOXPUSH_HOT
+#endif
 
 namespace boxpush {
 namespace {
@@ -12,14 +25,24 @@ namespace {
 // edges, which are most edges here, then get as many shades as from a grid of 25.
 constexpr int kSamples = 5;
 constexpr float kSampleX[kSamples] = {0.1f, 0.5f, 0.9f, 0.3f, 0.7f};
+constexpr int kSide = 4, kTilePixels = kSide * kSide, kTileSamples = kTilePixels * kSamples;
 
-// A sample holds inverse depth above its face's number, so that one max() is the depth test.
-constexpr std::int32_t kFaceMask = (1 << 13) - 1;
-constexpr float kNearestDepth = 2.0e9f;
+// Where a tile's samples are, in pixels from its corner: every pixel's first, then every second...
+constexpr auto kPlaces = [] {
+  struct {
+    float x[kTileSamples], y[kTileSamples];
+  } places{};
+  for (int i = 0; i < kTileSamples; ++i) {
+    places.x[i] = i % kSide + kSampleX[i / kTilePixels];
+    places.y[i] = i % kTilePixels / kSide + (i / kTilePixels + 0.5f) / kSamples;
+  }
+  return places;
+}();
+
+using Ink = std::uint32_t;  // What a sample shows: a colour, or a cuboid's number.
 
 struct Vec {
   float x, y, z;
-  Vec operator+(Vec o) const { return {x + o.x, y + o.y, z + o.z}; }
   Vec operator-(Vec o) const { return {x - o.x, y - o.y, z - o.z}; }
   Vec operator*(float k) const { return {x * k, y * k, z * k}; }
   float dot(Vec o) const { return x * o.x + y * o.y + z * o.z; }
@@ -27,187 +50,287 @@ struct Vec {
 
 Vec vec(const Triple& t) { return {t[0], t[1], t[2]}; }
 
-// The first whole number at or above `value`, within [0, limit].
-int ceil_within(float value, int limit) {
-  const float clamped = std::min(std::max(0.0f, value), static_cast<float>(limit));
-  const int whole = static_cast<int>(clamped);
-  return whole + (static_cast<float>(whole) < clamped);
-}
-
-// Channels 16 bits apart, so that one addition sums all three.
-std::uint64_t pack(const Triple& colour, float shade) {
-  std::uint64_t packed = 0;
+Ink pack(const Triple& colour, float shade) {
+  Ink packed = 0;
   for (int channel = 0; channel < 3; ++channel) {
     const float level = std::min(std::max(0.0f, colour[channel] * shade + 0.5f), 255.0f);
-    packed |= static_cast<std::uint64_t>(level) << (16 * channel);
+    packed |= static_cast<int>(level) << (8 * channel);
   }
   return packed;
 }
 
-// Points are in the camera's frame: x right, y down, z ahead.
+// The camera's frame: x right, y down, z ahead.
+struct Frame {
+  explicit Frame(const Camera& camera) {
+    const float cos_yaw = std::cos(camera.yaw), sin_yaw = std::sin(camera.yaw);
+    const float cos_tilt = std::cos(camera.tilt), sin_tilt = std::sin(camera.tilt);
+    right = {sin_yaw, -cos_yaw, 0};
+    down = {-cos_yaw * sin_tilt, -sin_yaw * sin_tilt, -cos_tilt};
+    ahead = {cos_yaw * cos_tilt, sin_yaw * cos_tilt, -sin_tilt};
+  }
+  Vec turned(Vec v) const { return {v.dot(right), v.dot(down), v.dot(ahead)}; }
+
+  Vec right, down, ahead;
+};
+
+// A cuboid in view.
+struct Shape {
+  alignas(64) float within_tile[6][kTileSamples];  // Each plane's nearness, less the corner's.
+  Vec planes[6];  // Nearness is plane . (x, y, 1), in pixels from the picture's centre.
+  int fronts;     // So many of the planes, the first, face the camera.
+  Ink inks[3];
+};
+
+// The tiles of one strip that a shape may touch.
+struct Span {
+  int shape, from, to;
+};
+
+struct alignas(64) Tile {
+  float nearness[kTileSamples];
+  Ink inks[kTileSamples];
+};
+
 class Canvas {
  public:
-  void begin(const Camera& camera, int width, int height, std::uint64_t background) {
-    width_ = width;
-    lines_ = height * kSamples;
-    near_ = camera.near;
-    focal_x_ = 0.5f * width_ / camera.tan_x;
-    focal_y_ = 0.5f * lines_ / camera.tan_y;
-    samples_.assign(static_cast<std::size_t>(width_) * lines_, 0);
-    left_.resize(lines_);
-    right_.resize(lines_);
-    colours_.assign(1, background);
-    owners_.assign(1, -1);
-  }
+  // Finds what is in view. `ink(cuboid's number, normal)` says what a face is drawn in.
+  template <typename Inker>
+  void begin(const Cuboid* cuboids, int count, const Camera& camera, int width, int height,
+             Inker ink) {
+    left_ = -0.5f * width, top_ = -0.5f * height, nearest_ = 1 / camera.near;
+    columns = (width + kSide - 1) / kSide, strips = (height + kSide - 1) / kSide;
+    tiles.resize(columns);
+    shapes.resize(std::max<std::size_t>(shapes.size(), count));
+    spans.resize(strips);
+    for (auto& strip : spans) strip.clear();
 
-  // Draws the rectangle centre +- u +- v.
-  void face(Vec centre, Vec u, Vec v, Vec normal, std::uint64_t colour, int owner) {
-    const Vec corners[4] = {centre - u - v, centre + u - v, centre + u + v, centre - u + v};
-    Vec points[8];
-    const int count = project(corners, points);
-    const auto [first, last] = outline(points, count);
-    if (first >= last) return;
-    const auto number = static_cast<std::int32_t>(colours_.size());
-    if (number > kFaceMask) throw std::length_error("too many faces in view");
-    colours_.push_back(colour);
-    owners_.push_back(owner);
-    fill(first, last, normal * (kNearestDepth * near_ / normal.dot(centre)), number);
-  }
+    const Frame frame(camera);
+    const float per_x = camera.tan_x / -left_, per_y = camera.tan_y / -top_;
+    const float secant_x = std::hypot(1.0f, camera.tan_x),
+                secant_y = std::hypot(1.0f, camera.tan_y);
+    int used = 0;
+    for (int index = 0; index < count; ++index) {
+      const Cuboid& cuboid = cuboids[index];
+      const Triple& half = cuboid.half_size;
+      const Vec centre = frame.turned(Vec{cuboid.x, cuboid.y, cuboid.z} - vec(camera.eye));
+      const float radius = std::sqrt(vec(half).dot(vec(half)));
+      if (std::abs(centre.x) - centre.z * camera.tan_x > radius * secant_x) continue;
+      if (std::abs(centre.y) - centre.z * camera.tan_y > radius * secant_y) continue;
 
-  void resolve(std::uint8_t* rgb) const {
-    const std::uint64_t* colours = colours_.data();
-    const int width = width_;
-    for (int line = 0; line < lines_; line += kSamples) {
-      const std::int32_t* row = &samples_[static_cast<std::size_t>(line) * width];
-      for (int x = 0; x < width; ++x, rgb += 3) {
-        std::uint64_t sum = 0;
-        for (int s = 0; s < kSamples; ++s) sum += colours[row[s * width + x] & kFaceMask];
-        for (int channel = 0; channel < 3; ++channel) {
-          rgb[channel] = kMeans[(sum >> (16 * channel)) & 0xFFFF];
+      const float c = std::cos(cuboid.yaw), s = std::sin(cuboid.yaw);
+      const Vec axes[3] = {frame.turned({c, s, 0}), frame.turned({-s, c, 0}),
+                           frame.turned({0, 0, 1})};
+      Shape& shape = shapes[used];
+      int fronts = 0, backs = 6;
+      for (int axis = 2; axis >= 0; --axis) {
+        // Of two opposite faces, only the nearer can face the camera.
+        const float along = axes[axis].dot(centre), size = std::abs(half[axis]);
+        const Vec away = axes[axis] * std::copysign(1.0f, along);
+        const Vec slope{away.x * per_x, away.y * per_y, away.z};
+        const float gap = std::abs(along) - size;
+        shape.planes[--backs] = slope * (1 / std::max(kGrazing, std::abs(along) + size));
+        if (gap > kGrazing) {
+          shape.inks[fronts] = ink(index, away * -1);
+          shape.planes[fronts++] = slope * (1 / gap);
+        } else {
+          shape.planes[--backs] = slope * (1 / std::min(-kGrazing, gap));
         }
       }
+      shape.fronts = fronts;
+      if (fronts == 0 || !outline(shape, used)) continue;
+      for (int p = 0; p < 6; ++p) {
+        const Vec plane = shape.planes[p];
+        for (int i = 0; i < kTileSamples; ++i) {
+          shape.within_tile[p][i] = plane.x * kPlaces.x[i] + plane.y * kPlaces.y[i];
+        }
+      }
+      ++used;
     }
   }
 
-  void measure(float* seen) const {
-    // By runs: most samples show the same face as their neighbour.
-    for (auto run = samples_.begin(); run != samples_.end();) {
-      const std::int32_t face = *run & kFaceMask;
-      const auto end =
-          std::find_if(run, samples_.end(), [face](auto s) { return (s & kFaceMask) != face; });
-      if (face != 0) seen[owners_[face]] += static_cast<float>(end - run) / kSamples;
-      run = end;
+  // Fills `tiles`.
+  void draw(int strip, Ink background) {
+    for (Tile& tile : tiles) {
+      std::fill_n(tile.nearness, kTileSamples, std::numeric_limits<float>::min());
+      std::fill_n(tile.inks, kTileSamples, background);
+    }
+    for (const Span& span : spans[strip]) {
+      const int fronts = shapes[span.shape].fronts;
+      if (fronts == 1) paint<1>(strip, span);
+      if (fronts == 2) paint<2>(strip, span);
+      if (fronts == 3) paint<3>(strip, span);
     }
   }
+
+  int columns = 0, strips = 0;
+  std::vector<Tile> tiles;
+  std::vector<Shape> shapes;
+  std::vector<std::vector<Span>> spans;  // By strip.
 
  private:
-  static constexpr auto kMeans = [] {
-    std::array<std::uint8_t, 255 * kSamples + 1> means{};
-    for (std::size_t sum = 0; sum < means.size(); ++sum) {
-      means[sum] = (sum + kSamples / 2) / kSamples;
-    }
-    return means;
-  }();
+  static constexpr float kGrazing = 1e-6f;  // No plane is taken to pass closer to the eye.
 
-  // Cuts off what is too near, and gives the rest in columns and lines.
-  int project(const Vec (&corners)[4], Vec* points) const {
-    int count = 0;
-    const auto add = [&](Vec p) {
-      points[count++] = {0.5f * width_ + focal_x_ * p.x / p.z,
-                         0.5f * lines_ - 0.5f + focal_y_ * p.y / p.z, 0};
-    };
-    for (int i = 0; i < 4; ++i) {
-      const Vec a = corners[i], b = corners[(i + 1) % 4];
-      if (a.z >= near_) add(a);
-      if ((a.z >= near_) != (b.z >= near_)) add(a + (b - a) * ((near_ - a.z) / (b.z - a.z)));
+  // Adds the shape's spans, and says if it has any. A ray hits where every front plane is nearer
+  // than every other plane, so each such pair is a line that bounds the shape.
+  bool outline(const Shape& shape, int number) {
+    constexpr int kBatch = 32;
+    bool any = false;
+    for (int first = 0; first < strips; first += kBatch) {
+      float from[kBatch], to[kBatch];
+      std::fill_n(from, kBatch, 0.0f);
+      std::fill_n(to, kBatch, static_cast<float>(columns));
+      for (int front = 0; front < shape.fronts; ++front) {
+        for (int back = shape.fronts; back < 6; ++back) {
+          const Vec line = shape.planes[front] - shape.planes[back];
+          // In tiles; `best` is the line's value at the first tile's best corner.
+          const float best = line.dot({left_, top_ + first * kSide, 1}) / kSide +
+                             std::max(0.0f, line.x) + std::max(0.0f, line.y);
+          const float per_value = -1 / std::max(1e-20f, std::abs(line.x));
+          const bool rising = line.x >= 0;
+          for (int i = 0; i < kBatch; ++i) {
+            const float crossing = (best + line.y * i) * per_value;
+            from[i] = std::max(from[i], rising ? crossing : 0.0f);
+            to[i] = std::min(to[i], rising ? to[i] : 1 - crossing);
+          }
+        }
+      }
+      int starts[kBatch], ends[kBatch];
+      for (int i = 0; i < kBatch; ++i) {
+        starts[i] = columns - static_cast<int>(std::max(0.0f, columns - from[i]));
+        ends[i] = static_cast<int>(std::max(0.0f, to[i]));
+      }
+      for (int i = 0; i < std::min(kBatch, strips - first); ++i) {
+        if (starts[i] >= ends[i]) continue;
+        spans[first + i].push_back({number, starts[i], ends[i]});
+        any = true;
+      }
     }
-    return count;
+    return any;
   }
 
-  // Finds where the polygon starts and ends on each line; returns its range of lines.
-  std::pair<int, int> outline(const Vec* points, int count) {
-    int first = lines_, last = 0;
-    for (int i = 0; i < count; ++i) {
-      const Vec a = points[i], b = points[i + 1 == count ? 0 : i + 1];
-      const int from = ceil_within(std::min(a.y, b.y), lines_);
-      const int to = ceil_within(std::max(a.y, b.y), lines_);
-      if (from == to) continue;
-      // A convex polygon goes down one side and up the other; fill() finds which is the left.
-      float* side = a.y < b.y ? left_.data() : right_.data();
-      const float slope = (b.x - a.x) / (b.y - a.y);
-      for (int line = from; line < to; ++line) side[line] = a.x + (line - a.y) * slope;
-      first = std::min(first, from);
-      last = std::max(last, to);
+  template <int kFronts>
+  void paint(int strip, Span span) {
+    const Shape& shape = shapes[span.shape];
+    const float y = top_ + strip * kSide, nearest = nearest_;
+    float at_centre[6];
+    for (int p = 0; p < 6; ++p) at_centre[p] = shape.planes[p].y * y + shape.planes[p].z;
+    for (int column = span.from; column < span.to; ++column) {
+      const float x = left_ + column * kSide;
+      float corner[6];
+      for (int p = 0; p < 6; ++p) corner[p] = shape.planes[p].x * x + at_centre[p];
+      paint_tile<kFronts>(shape, corner, nearest, tiles[column]);
     }
-    return {first, last};
   }
 
-  // Inverse depth along the ray (x, y, 1) is plane . (x, y, 1).
-  void fill(int first, int last, Vec plane, std::int32_t number) {
-    const float per_column = plane.x / focal_x_, per_line = plane.y / focal_y_;
-    const float origin = plane.z - 0.5f * width_ * per_column - (0.5f * lines_ - 0.5f) * per_line;
-    for (int line = first; line < last; ++line) {
-      const float offset = kSampleX[line % kSamples];
-      const int from = ceil_within(std::min(left_[line], right_[line]) - offset, width_);
-      const int to = ceil_within(std::max(left_[line], right_[line]) - offset, width_);
-      const float start = origin + line * per_line + offset * per_column;
-      std::int32_t* row = &samples_[static_cast<std::size_t>(line) * width_];
-      for (int x = from; x < to; ++x) {
-        const float depth = std::min(std::max(0.0f, start + x * per_column), kNearestDepth);
-        row[x] = std::max(row[x], (static_cast<std::int32_t>(depth) & ~kFaceMask) | number);
+  template <int kFronts>
+  static void paint_tile(const Shape& __restrict shape, const float* corner, float nearest,
+                         Tile& __restrict tile) {
+    const Ink inks[3] = {shape.inks[0], shape.inks[1], shape.inks[2]};
+    for (int i = 0; i < kTileSamples; ++i) {
+      float enters = corner[0] + shape.within_tile[0][i];
+      Ink ink = inks[0];
+      for (int p = 1; p < kFronts; ++p) {
+        const float nearness = corner[p] + shape.within_tile[p][i];
+        ink = nearness < enters ? inks[p] : ink;
+        enters = nearness < enters ? nearness : enters;
+      }
+      const float before = tile.nearness[i];
+      const Ink under = tile.inks[i];
+      float hidden = before;
+      for (int p = kFronts; p < 6; ++p) {
+        const float nearness = corner[p] + shape.within_tile[p][i];
+        hidden = nearness > hidden ? nearness : hidden;
+      }
+      // A sheet is entered and left at once.
+      const bool hit = (enters >= hidden) & (enters <= nearest);
+      tile.nearness[i] = hit ? enters : before;
+      tile.inks[i] = hit ? ink : under;
+    }
+  }
+
+  float left_ = 0, top_ = 0, nearest_ = 0;
+};
+
+Canvas& reused_canvas() {
+  thread_local Canvas canvas;
+  return canvas;
+}
+
+// The nearest whole number to sum / kSamples, for sums of levels.
+Ink mean(Ink sum) { return (sum + kSamples / 2) * (65536 / kSamples + 1) >> 16; }
+
+void resolve(const Tile& __restrict tile, Ink* __restrict pixels) {
+  for (int i = 0; i < kTilePixels; ++i) {
+    Ink red_blue = 0, green = 0;
+    for (int s = 0; s < kSamples; ++s) {
+      red_blue += tile.inks[s * kTilePixels + i] & 0xFF00FF;
+      green += tile.inks[s * kTilePixels + i] & 0xFF00;
+    }
+    pixels[i] = mean(red_blue & 0xFFFF) | mean(green >> 8) << 8 | mean(red_blue >> 16) << 16;
+  }
+}
+
+BOXPUSH_HOT void draw_colours(const Cuboid* cuboids, int count, const Camera& camera,
+                              const Light& light, int width, int height, std::uint8_t* rgb) {
+  Canvas& canvas = reused_canvas();
+  const Vec sun = Frame(camera).turned(vec(light.sun));
+  canvas.begin(cuboids, count, camera, width, height, [&](int index, Vec normal) {
+    return pack(cuboids[index].colour, light.ambient + std::max(0.0f, normal.dot(sun)));
+  });
+  const int stride = canvas.columns * kSide;
+  std::vector<Ink> rows(kSide * stride);
+  for (int strip = 0; strip < canvas.strips; ++strip) {
+    canvas.draw(strip, pack(light.background, 1));
+    for (int column = 0; column < canvas.columns; ++column) {
+      Ink pixels[kTilePixels];
+      resolve(canvas.tiles[column], pixels);
+      for (int y = 0; y < kSide; ++y) {
+        std::memcpy(&rows[y * stride + column * kSide], pixels + y * kSide, kSide * sizeof(Ink));
+      }
+    }
+    for (int y = 0; y < std::min(kSide, height - strip * kSide); ++y) {
+      const Ink* row = &rows[y * stride];
+      for (int x = 0; x < width; ++x, rgb += 3) {
+        for (int channel = 0; channel < 3; ++channel) rgb[channel] = row[x] >> (8 * channel);
       }
     }
   }
+}
 
-  int width_ = 0, lines_ = 0;
-  float near_ = 0, focal_x_ = 0, focal_y_ = 0;
-  std::vector<std::int32_t> samples_;
-  std::vector<float> left_, right_;
-  std::vector<std::uint64_t> colours_;
-  std::vector<int> owners_;
-};
+BOXPUSH_HOT void count_samples(const Cuboid* cuboids, int count, const Camera& camera, int width,
+                               int height, int* samples) {
+  Canvas& canvas = reused_canvas();
+  canvas.begin(cuboids, count, camera, width, height, [](int index, Vec) { return index; });
+  for (int strip = 0; strip < canvas.strips; ++strip) {
+    canvas.draw(strip, count);
+    const float bottom = height - strip * kSide;  // The last tiles can overhang the picture.
+    for (const Span& span : canvas.spans[strip]) {
+      const Ink index = canvas.shapes[span.shape].inks[0];
+      for (int column = span.from; column < span.to; ++column) {
+        const Ink* inks = canvas.tiles[column].inks;
+        const float right = width - column * kSide;
+        int found = 0;
+        for (int i = 0; i < kTileSamples; ++i) {
+          found += (inks[i] == index) & (kPlaces.x[i] < right) & (kPlaces.y[i] < bottom);
+        }
+        samples[index] += found;
+      }
+    }
+  }
+}
 
 }  // namespace
 
 void render(const Cuboid* cuboids, int count, const Camera& camera, const Light& light, int width,
-            int height, std::uint8_t* rgb, float* seen) {
-  const float cos_yaw = std::cos(camera.yaw), sin_yaw = std::sin(camera.yaw);
-  const float cos_tilt = std::cos(camera.tilt), sin_tilt = std::sin(camera.tilt);
-  const Vec right{sin_yaw, -cos_yaw, 0};
-  const Vec down{-cos_yaw * sin_tilt, -sin_yaw * sin_tilt, -cos_tilt};
-  const Vec ahead{cos_yaw * cos_tilt, sin_yaw * cos_tilt, -sin_tilt};
-  const auto turned = [&](Vec v) { return Vec{v.dot(right), v.dot(down), v.dot(ahead)}; };
-  const Vec sun = turned(vec(light.sun));
-  const float secant_x = std::hypot(1.0f, camera.tan_x);
+            int height, std::uint8_t* rgb) {
+  draw_colours(cuboids, count, camera, light, width, height, rgb);
+}
 
-  thread_local Canvas reused;
-  Canvas& canvas = reused;
-  canvas.begin(camera, width, height, pack(light.background, 1));
-  for (int index = 0; index < count; ++index) {
-    const Cuboid& cuboid = cuboids[index];
-    const Triple& half = cuboid.half_size;
-    const Vec centre = turned(Vec{cuboid.x, cuboid.y, cuboid.z} - vec(camera.eye));
-    const float radius = std::sqrt(vec(half).dot(vec(half)));
-    if (std::abs(centre.x) - centre.z * camera.tan_x > radius * secant_x) continue;
-
-    const float c = std::cos(cuboid.yaw), s = std::sin(cuboid.yaw);
-    const Vec axes[3] = {turned({c, s, 0}), turned({-s, c, 0}), turned({0, 0, 1})};
-    for (int axis = half[2] > 0 ? 0 : 2; axis < 3; ++axis) {
-      // Of two opposite faces, at most one looks at the camera.
-      const float along = axes[axis].dot(centre);
-      if (!(std::abs(along) > half[axis] + 1e-6f)) continue;
-      const Vec normal = axes[axis] * (along > 0 ? -1.0f : 1.0f);
-      const float shade = light.ambient + std::max(0.0f, normal.dot(sun));
-      const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-      canvas.face(centre + normal * half[axis], axes[u] * half[u], axes[v] * half[v], normal,
-                  pack(cuboid.colour, shade), index);
-    }
-  }
-  canvas.resolve(rgb);
-  if (seen != nullptr) {
-    std::fill_n(seen, count, 0.0f);
-    canvas.measure(seen);
-  }
+void measure(const Cuboid* cuboids, int count, const Camera& camera, int width, int height,
+             float* seen) {
+  std::vector<int> samples(count);
+  count_samples(cuboids, count, camera, width, height, samples.data());
+  for (int i = 0; i < count; ++i) seen[i] = static_cast<float>(samples[i]) / kSamples;
 }
 
 }  // namespace boxpush

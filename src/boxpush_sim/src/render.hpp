@@ -11,7 +11,7 @@ using Triple = std::array<float, 3>;
 // One row of the array that Python passes.
 struct Cuboid {
   float x, y, z, yaw;  // Of its centre.
-  Triple half_size;    // With no height, it is a sheet that is seen from above only.
+  Triple half_size;    // With no height, it is a sheet.
   Triple colour;       // RGB, 0 to 255.
 };
 
@@ -28,8 +28,12 @@ struct Light {
   Triple background;
 };
 
-// Fills `rgb` (height x width x 3). Unless null, `seen` gets each cuboid's visible area in pixels.
+// Fills `rgb` (height x width x 3).
 void render(const Cuboid* cuboids, int count, const Camera& camera, const Light& light, int width,
-            int height, std::uint8_t* rgb, float* seen);
+            int height, std::uint8_t* rgb);
+
+// Gives `seen` the area that each cuboid takes in that picture, in pixels.
+void measure(const Cuboid* cuboids, int count, const Camera& camera, int width, int height,
+             float* seen);
 
 }  // namespace boxpush
