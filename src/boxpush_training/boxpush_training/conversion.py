@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-import flatbuffers
 import numpy as np
-from ai_edge_litert import schema_py_generated as schema
 
 from boxpush_core.images import Pixels
 from boxpush_training.backend import quiet, tf
 from boxpush_training.network import Network
+from boxpush_training.rewriting import for_xnnpack
 from boxpush_training.windows import Floats
 
 
@@ -27,7 +26,7 @@ def int8_graph(network: Network, examples: Iterable[tuple[Pixels, Floats]]) -> b
             {"image": image[None].astype(np.float32), "history": history[None]}
             for image, history in examples
         )
-        return _with_uint8_image(converter.convert())
+        return for_xnnpack(converter.convert())
 
 
 def _converter(network: Network, image_type: tf.DType) -> tf.lite.TFLiteConverter:
@@ -38,16 +37,3 @@ def _converter(network: Network, image_type: tf.DType) -> tf.lite.TFLiteConverte
     owner.weights = [variable.value for variable in network.variables.values()]
     step = tf.function(network.step, autograph=False).get_concrete_function(image, history)
     return tf.lite.TFLiteConverter.from_concrete_functions([step], owner)
-
-
-def _with_uint8_image(graph: bytes) -> bytes:
-    """The converter gives all inputs one type, and a cast would pass the pixels through float."""
-    model = schema.ModelT.InitFromPackedBuf(graph)
-    (index,) = (put.tensorIndex for put in model.signatureDefs[0].inputs if put.name == b"image")
-    image = model.subgraphs[0].tensors[index]
-    image.type = schema.TensorType.UINT8
-    image.quantization = schema.QuantizationParametersT()
-    image.quantization.scale, image.quantization.zeroPoint = [1.0], [0]
-    builder = flatbuffers.Builder(len(graph))
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())

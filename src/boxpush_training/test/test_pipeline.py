@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ai_edge_litert.interpreter import Interpreter
 from safetensors.numpy import load_file, save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -21,6 +20,7 @@ from boxpush_training import checkpoint, conversion, pipeline
 from boxpush_training.backend import tf
 from boxpush_training.trainer import Trainer
 from browser import opened
+from graphs import float_operators, xnnpack_takes_all
 from training_inputs import box_at, write_steering_bag
 
 RECIPE = "base: compact\ntraining: {epochs: 10, min_steps: 0, batch: 32, run: 8}\n"
@@ -86,10 +86,9 @@ def test_the_model_drives_as_the_operator_did_and_as_its_float_twin(trained):
     assert np.abs(commands - drive(trained.float_model)[1]).mean() < 0.02
 
 
-def test_the_graph_is_int8_from_its_inputs_to_its_outputs(trained):
-    interpreter = Interpreter(str(trained.model))
-    floats = [t for t in interpreter.get_tensor_details() if t["dtype"] == np.float32]
-    assert len(floats) == len(["history", "command", "expert_weights", "embedding"])
+def test_the_graph_computes_in_int8_and_all_in_xnnpack(trained):
+    assert float_operators(trained.model.read_bytes()) == ["SOFTMAX"]
+    assert xnnpack_takes_all(trained.model.read_bytes())
 
 
 def test_the_model_runs_in_tflite_runtime_too(trained, tmp_path):
