@@ -23,6 +23,7 @@ VERBS = {
     "train": ("boxpush_training", "train a policy on bags and export it"),
     "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
     "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
+    "study": ("boxpush_eval", "run the experiments of the paper, or your own"),
     "trial": ("boxpush_eval", "run, film and score a timed experiment on a live fleet"),
     "report": ("boxpush_eval", "compare runs, real or simulated, on one page"),
     "score": ("boxpush_eval", "count delivered boxes in an overhead video or bag"),

@@ -4,6 +4,7 @@ EXTRAS = {
     "reports": ("imageio_ffmpeg", "jinja2", "matplotlib", "scipy"),
     "sim": ("mujoco",),
     "train": ("huggingface_hub", "keras", "safetensors", "tensorboard", "tensorflow"),
+    "study": ("cryptography", "dask", "distributed"),
     "gui": ("pygame", "PyQt5"),
 }
 

@@ -1,0 +1,11 @@
+about: π static with each recipe
+section: "4.1"
+uses: datasets
+
+policies:
+  static-compact: {label: compact, like: static, base: compact}
+  static-mobilenet: {label: mobilenet, like: static, base: mobilenet}
+  static-paper: {label: paper, like: static, base: paper, budgets: paper} # It wants a GPU.
+
+evaluations:
+  steady: {steady: true, seconds: 120, robots: [10, 20]}
