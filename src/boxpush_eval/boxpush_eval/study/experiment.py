@@ -71,10 +71,13 @@ def _whole_datasets(value: Any) -> Any:
     return {str(name): "all" for name in names} if isinstance(names, list) else value
 
 
+Data = Annotated[dict[Name, Samples | Literal["all"]], BeforeValidator(_whole_datasets)]
+
+
 class PolicySpec(Settings):
     label: str | None = None
     like: Name | None = None  # whose way of training this one changes
-    data: Annotated[dict[Name, Samples | Literal["all"]], BeforeValidator(_whole_datasets)] = {}
+    data: Data = Field(default_factory=dict)
     base: str | None = None
     recipe: dict[str, dict[str, Any]] = Field(default_factory=dict)
     scale: dict[str, dict[str, float]] = Field(default_factory=dict)

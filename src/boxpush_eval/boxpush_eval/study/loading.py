@@ -44,7 +44,12 @@ def _load(name: str, loaded: dict[Path, Experiment], users: tuple[Path, ...]) ->
     parts: dict[str, dict[str, Any]] = {
         "datasets": with_task(file.datasets),
         "policies": {
-            key: spec.model_copy(update={"base": spec.base and _beside(spec.base, path)})
+            key: spec.model_copy(
+                update={
+                    "base": spec.base and _beside(spec.base, path),
+                    "seeds": spec.seeds or file.seeds,
+                }
+            )
             for key, spec in file.policies.items()
         },
     }
@@ -54,7 +59,8 @@ def _load(name: str, loaded: dict[Path, Experiment], users: tuple[Path, ...]) ->
                 if specs.setdefault(key, spec) != spec:
                     raise UserError(f"{path}: {part}.{key} is also in {used.name}: rename it.")
     own = {"name": path.stem, "path": path, "compare": file.compare or tuple(file.policies)}
-    values = dict(file) | parts | own | {"evaluations": with_task(file.evaluations)}
+    values: dict[str, Any] = dict(file) | parts | own
+    values["evaluations"] = with_task(file.evaluations)
     loaded[path] = Experiment.model_construct(**values)
     _check_names(loaded[path], file)
     return loaded[path]

@@ -76,7 +76,7 @@ class _Planner:
             policy = experiment.policies[name]
             if self.budget.name not in policy.budgets or name not in (choices.only or [name]):
                 continue
-            seeds = choices.seeds or self.budget.seeds(policy.seeds or experiment.seeds)
+            seeds = choices.seeds or self.budget.seeds(policy.seeds or 1)
             trainings: list[Training | None] = [None]
             if not policy.driver:
                 try:
@@ -173,7 +173,7 @@ class _Planner:
         for section, factors in policy.scale.items():
             for key, factor in factors.items():
                 value = getattr(getattr(recipe, section, None), key, None)
-                if type(value) not in (int, float):
+                if not isinstance(value, int | float) or isinstance(value, bool):
                     raise self._refusal(name, f"scale: a recipe has no number {section}.{key}")
                 scaled = value * factor
                 whole = isinstance(value, int)

@@ -106,4 +106,4 @@ def _run(job: Running, out: Path) -> RunRow:
         "model_sha256": run.model_sha256 or "",
         "training_seed": job.training.seed if job.training else 0,
     }
-    return RunRow(**asdict(run) | rounded | _stamp(job, began_s))
+    return RunRow.model_validate(asdict(run) | rounded | _stamp(job, began_s))

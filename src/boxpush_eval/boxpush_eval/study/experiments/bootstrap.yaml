@@ -20,3 +20,20 @@ compare: [static, dynamic, round-2, round-3, fine-tuned]
 
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
+
+claims:
+  - text: A second round does not overtake π static
+    first: round-2
+    relation: not-above
+    second: static
+    robots: 10
+  - text: Nor does a third
+    first: round-3
+    relation: not-above
+    second: static
+    robots: 10
+  - text: Nor does fine-tuning on Dynamic
+    first: fine-tuned
+    relation: not-above
+    second: static
+    robots: 10

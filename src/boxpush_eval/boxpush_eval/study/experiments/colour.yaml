@@ -21,3 +21,21 @@ policies:
 
 evaluations:
   clearing: {robots: [3, 6]}
+
+panels:
+  - {measure: delivered}
+  - {kind: progress}
+
+claims:
+  - text: π mixed sorts no more boxes than π static
+    first: colour-mixed
+    relation: not-above
+    second: colour-static
+    robots: 3
+    measure: delivered
+  - text: π mixed sorts no more boxes than π static
+    first: colour-mixed
+    relation: not-above
+    second: colour-static
+    robots: 6
+    measure: delivered

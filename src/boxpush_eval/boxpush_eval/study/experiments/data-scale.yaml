@@ -27,3 +27,27 @@ compare: [static-60k, dynamic-60k, dynamic-world-60k, static, dynamic, dynamic-w
 
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
+
+panels:
+  - title: "60K samples (◇: 20K)"
+    policies: [static-60k, dynamic-60k, dynamic-world-60k]
+    marks: {static-60k: static, dynamic-60k: dynamic, dynamic-world-60k: dynamic-world}
+
+claims:
+  - text: 60K samples help π static in a crowd
+    first: static-60k
+    second: static
+    robots: 20
+  - text: They help π dynamic little
+    first: dynamic-60k
+    relation: not-above
+    second: dynamic
+    robots: 10
+  - text: More data helps π dynamic more than the future-latent loss does
+    first: dynamic-60k
+    second: dynamic-world
+    robots: 10
+  - text: At 60K, π static still beats π dynamic
+    first: static-60k
+    second: dynamic-60k
+    robots: 10

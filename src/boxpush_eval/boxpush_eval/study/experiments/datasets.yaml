@@ -23,3 +23,54 @@ compare: [static, static-world, dynamic, dynamic-world, mixed, mixed-world]
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
   clearing: {robots: [10, 20]}
+
+panels:
+  - {title: Throughput in steady state}
+  - {title: Throughput until the arena is clear, evaluation: clearing}
+  - {kind: progress, evaluation: clearing}
+
+claims:
+  - text: π static beats π dynamic
+    first: static
+    second: dynamic
+    robots: 10
+  - text: π static beats π mixed
+    first: static
+    second: mixed
+    robots: 10
+  - text: π mixed beats π dynamic
+    first: mixed
+    second: dynamic
+    robots: 10
+  - text: π static travels farther than π dynamic
+    first: static
+    second: dynamic
+    robots: 10
+    measure: travel
+  - text: The future-latent loss helps π dynamic
+    first: dynamic-world
+    second: dynamic
+    robots: 10
+  - text: The future-latent loss helps π mixed
+    first: mixed-world
+    second: mixed
+    robots: 10
+  - text: The future-latent loss hurts π static
+    first: static
+    second: static-world
+    robots: 10
+  - text: π static beats π dynamic with that loss
+    first: static
+    second: dynamic-world
+    robots: 10
+  - text: π static delivers more with 10 robots than with 20
+    first: static
+    second: static
+    robots: 10
+    second_robots: 20
+  - text: Half the robots give more than half the throughput
+    first: static
+    second: static
+    robots: 10
+    second_robots: 20
+    times: 0.5

@@ -3,7 +3,7 @@ section: "4.1"
 uses: datasets
 
 policies:
-  static-compact: {label: compact, like: static, base: compact}
+  static-compact: {label: compact, like: static, base: compact, seeds: 3}
   static-mobilenet: {label: mobilenet, like: static, base: mobilenet}
   static-paper: {label: paper, like: static, base: paper, budgets: paper} # It wants a GPU.
 

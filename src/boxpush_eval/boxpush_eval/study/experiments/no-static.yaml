@@ -11,3 +11,14 @@ compare: [static, single]
 
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
+
+claims:
+  - text: π static beats π single
+    first: static
+    second: single
+    robots: 10
+  - text: In a crowd the two are alike
+    first: static
+    relation: like
+    second: single
+    robots: 20

@@ -36,3 +36,34 @@ compare:
 
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
+
+panels:
+  - title: "Onboard view (◇: privileged view)"
+    policies: [static-onboard, dynamic-onboard, dynamic-world-onboard, onboard-operator]
+    marks:
+      static-onboard: static
+      dynamic-onboard: dynamic
+      dynamic-world-onboard: dynamic-world
+      onboard-operator: privileged-operator
+
+claims:
+  - text: The onboard view teaches π static better
+    first: static-onboard
+    second: static
+    robots: 10
+  - text: The onboard view teaches π dynamic better
+    first: dynamic-onboard
+    second: dynamic
+    robots: 10
+  - text: It teaches π dynamic + world better
+    first: dynamic-world-onboard
+    second: dynamic-world
+    robots: 10
+  - text: Onboard, π static still beats π dynamic
+    first: static-onboard
+    second: dynamic-onboard
+    robots: 10
+  - text: Onboard, the future-latent loss still helps π dynamic
+    first: dynamic-world-onboard
+    second: dynamic-onboard
+    robots: 10
