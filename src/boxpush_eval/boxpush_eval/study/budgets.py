@@ -26,11 +26,21 @@ class Budget(NamedTuple):
         return min(seconds, 2.0) if self.token else seconds
 
 
+# Half the time of the compact recipe's own convolutions.
+_NARROW: dict[str, Any] = {
+    "network": {
+        "convolutions": [
+            {"filters": 16, "kernel": 4, "stride": 4},
+            {"filters": 32, "kernel": 3, "stride": 2},
+            {"filters": 64, "kernel": 3, "stride": 2},
+        ]
+    }
+}
 BUDGETS = {
     budget.name: budget
     for budget in (
         Budget("smoke", "compact", {"training": {"epochs": 1, "min_steps": 0}}, token=True),
-        Budget("cpu", "compact", {}),
+        Budget("cpu", "compact", _NARROW | {"training": {"epochs": 12}}),
         Budget("paper", "paper", {}, min_seeds=3, min_runs=10),
     )
 }

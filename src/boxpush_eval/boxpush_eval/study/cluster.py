@@ -10,11 +10,16 @@ from distributed import Client, LocalCluster
 
 from boxpush_core.errors import UserError
 
-_THREAD_COUNTS = "OMP_NUM", "OPENBLAS_NUM", "TF_NUM_INTRAOP", "TF_NUM_INTEROP"
+# A thread each, so that a model does not depend on the number of workers.
+_LIBRARIES = "OMP_NUM", "OPENBLAS_NUM", "TF_NUM_INTRAOP", "TF_NUM_INTEROP"
+_ENVIRONMENT = {f"{name}_THREADS": 1 for name in _LIBRARIES} | {
+    "OPENCV_FOR_THREADS_NUM": 1,
+    # Or each training step fetches its large arrays from the kernel anew.
+    "MALLOC_MMAP_THRESHOLD_": 1_000_000_000,
+    "MALLOC_TRIM_THRESHOLD_": 2_000_000_000,
+}
 _LOCAL = {
-    # A thread each, so that a model does not depend on the number of workers. This also drops
-    # Dask's MALLOC_TRIM_THRESHOLD_, with which every large array is fetched from the kernel anew.
-    "distributed.nanny.pre-spawn-environ": {f"{name}_THREADS": 1 for name in _THREAD_COUNTS},
+    "distributed.nanny.pre-spawn-environ": _ENVIRONMENT,
     # Watching jobs that take seconds to hours a hundred times a second only slows them.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",

@@ -157,12 +157,11 @@ class _Planner:
 
     def _recipe(self, name: str, line: list[PolicySpec]) -> Recipe:
         budget, source = self.budget, f"{self.experiment.path}: policies.{name}"
-        base = next((each.base for each in line if each.base), budget.recipe)
-        recipe = self._base(base)
-        if budget.token and recipe.network.encoder != "compact":
-            recipe = self._base(budget.recipe)  # which needs no download
-        if base == budget.recipe:
-            recipe = recipe.changed(budget.changes)
+        recipe = self._base(budget.recipe).changed(budget.changes)
+        if base := next((each.base for each in line if each.base), None):
+            named = self._base(base)
+            if not budget.token or named.network.encoder == "compact":  # Others need a download.
+                recipe = named
         for policy in reversed(line):
             recipe = recipe.changed(policy.recipe, source)
             recipe = recipe.changed(self._scaled(name, recipe, policy), source)
