@@ -56,3 +56,8 @@ def test_frame_conversion_multiplies_in_neon_registers(builds):
     # Eight 16-bit sums at once down the rows; four 32-bit ones along the columns.
     for lanes in "8h", "4s":
         assert re.search(rf"\bu?mlal?2?\s+v\d+\.{lanes}", code)
+
+
+def test_the_camera_compares_depths_in_neon_registers(builds):
+    code = subprocess.check_output([CROSS + "objdump", "-d", builds[1] / "render.o"], text=True)
+    assert re.search(r"\bfcmge\s+v\d+\.4s", code)

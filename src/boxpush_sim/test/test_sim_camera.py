@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boxpush_sim import _native
+from boxpush_sim.camera import Light
 from boxpush_sim.conditions import Conditions
+from boxpush_sim.scene import COLOUR
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.top_view import locate
 from mujoco_camera import reference_frames
@@ -80,8 +82,50 @@ def test_the_top_view_shows_a_box_where_locate_says():
     st.integers(1, 40),
 )
 def test_any_cuboids_are_drawn_within_the_picture(rows, width, height):
-    simulation, seen = staged([(0, -1, 1)]), np.empty(len(rows), np.float32)
+    simulation, cuboids = staged([(0, -1, 1)]), np.array(rows, np.float32)
     camera, light = simulation.camera(0), simulation.variation.light
-    image = _native.render(np.array(rows, np.float32), camera, light, width, height, seen)
-    assert image.shape == (height, width, 3)
-    assert 0 <= seen.sum() <= width * height + 0.01
+    assert _native.render(cuboids, camera, light, width, height).shape == (height, width, 3)
+    assert 0 <= _native.measure(cuboids, camera, width, height).sum() <= width * height + 0.01
+
+
+def cast_rays(cuboids, camera, width, height):
+    """Rows x columns x samples: the first cuboid on each ray, or else one past the last."""
+    rows, columns, sample = np.ogrid[:height, :width, :5]
+    right = (2 * (columns + (0.1 + 0.4 * sample) % 1) / width - 1) * camera.tan_x
+    down = (2 * (rows + 0.1 + 0.2 * sample) / height - 1) * camera.tan_y
+    cos, sin = math.cos(camera.tilt), math.sin(camera.tilt)
+    level, up = (cos - down * sin - 1j * right) * np.exp(1j * camera.yaw), -sin - down * cos
+    first, depth = np.full(level.shape, len(cuboids)), np.full(level.shape, np.inf)
+    for number, (x, y, z, yaw, *half_size) in enumerate(cuboids[:, :7].tolist()):
+        centre = complex(x - camera.eye_m[0], y - camera.eye_m[1]) * np.exp(-1j * yaw)
+        ray, enters, leaves = level * np.exp(-1j * yaw), -np.inf, np.inf
+        middles = centre.real, centre.imag, z - camera.eye_m[2]
+        for speed, middle, half in zip((ray.real, ray.imag, up), middles, half_size, strict=True):
+            enters = np.maximum(enters, middle / speed - half / np.abs(speed))
+            leaves = np.minimum(leaves, middle / speed + half / np.abs(speed))
+        hit = (camera.near_m <= enters) & (enters <= leaves) & (enters <= depth)
+        first[hit], depth[hit] = number, enters[hit]
+    return first
+
+
+@pytest.mark.parametrize(("width", "height"), [(96, 72), (37, 23), (10, 150)])
+def test_pictures_and_areas_are_those_that_plain_ray_casting_gives(width, height):
+    simulation = Simulation(ARENA, 10, width)
+    cuboids, camera = simulation.scene.cuboids, simulation.camera(0)
+    first = cast_rays(cuboids, camera, width, height)
+    assert len(np.unique(first)) > 5
+
+    areas = np.bincount(first.ravel(), minlength=len(cuboids))[: len(cuboids)] / 5
+    assert _native.measure(cuboids, camera, width, height) == pytest.approx(areas, abs=0.5)
+    flat = Light(ambient=1, sun=(0, 0, 0), background=(0, 0, 255))
+    colours = np.vstack([cuboids[:, COLOUR], flat.background]).clip(0, 255).round()
+    picture = _native.render(cuboids, camera, flat, width, height)
+    # Rounding decides a sample that lies on an edge.
+    assert (picture != colours[first].mean(axis=2).round()).any(axis=2).sum() <= 3
+
+
+def test_a_robot_sees_the_box_ahead_but_not_the_one_beside_it():
+    simulation = staged([(0.6, 0, 0)], [(1.1, 0, 0), (0.6, -0.5, 0)])
+    ahead, beside = simulation.seen(0)[1:3]
+    assert ahead == pytest.approx(is_orange(simulation.pixels(0)).sum(), rel=0.25)
+    assert ahead > 20 and beside == 0
