@@ -56,7 +56,7 @@ def tables(comparisons: Sequence[Comparison]) -> dict[str, Rows]:
 def write_report(comparisons: Sequence[Comparison], folder: Path) -> Path:
     for name, rows in tables(comparisons).items():
         if rows:
-            _write_csv(folder / f"{name}.csv", rows)
+            write_csv(folder / f"{name}.csv", rows)
     sections = [(comparison, figures(comparison)) for comparison in comparisons]
     for number, (_, drawn) in enumerate(sections, 1):
         for name, figure in drawn.items():
@@ -66,7 +66,7 @@ def write_report(comparisons: Sequence[Comparison], folder: Path) -> Path:
     return page
 
 
-def _write_csv(path: Path, rows: Rows) -> None:
+def write_csv(path: Path, rows: Rows) -> None:
     # With a byte order mark, or Excel misreads accents.
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.writer(file)

@@ -24,7 +24,7 @@ def estimate(values: Sequence[float]) -> Estimate:
     """The mean, with Student's interval."""
     if len(values) < 2:
         return Estimate(values[0], None)
-    return Estimate(float(np.mean(values)), _margin(stats.sem(values), len(values) - 1))
+    return Estimate(float(np.mean(values)), margin(stats.sem(values), len(values) - 1))
 
 
 def welch(first: Sequence[float], second: Sequence[float]) -> Difference:
@@ -38,10 +38,10 @@ def welch(first: Sequence[float], second: Sequence[float]) -> Difference:
         variances[0] ** 2 / (len(first) - 1) + variances[1] ** 2 / (len(second) - 1)
     )
     p = 2 * stats.t.sf(abs(difference) / error, freedom)
-    return Difference(Estimate(difference, _margin(error, freedom)), float(p))
+    return Difference(Estimate(difference, margin(error, freedom)), float(p))
 
 
-def _margin(standard_error: float, freedom: float) -> float:
+def margin(standard_error: float, freedom: float) -> float:
     return float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * standard_error)
 
 

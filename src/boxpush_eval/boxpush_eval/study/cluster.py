@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import sys
 from collections.abc import Iterator
 
 import dask.config
@@ -40,6 +41,8 @@ def connect(scheduler: str | None, workers: int | None, jobs: int) -> Iterator[C
                     f"no Dask scheduler answers at {scheduler} ({error}): give the address that "
                     "'dask scheduler' printed, such as tcp://HOST:8786."
                 ) from None
+            if not client.nthreads():
+                print("The scheduler has no workers yet: the jobs wait for one.", file=sys.stderr)
         else:
             stack.enter_context(dask.config.set(_LOCAL))
             # Dask runs whatever it is sent: so loopback only, and with keys made for this study.

@@ -53,6 +53,10 @@ class DatasetSpec(Settings):
     finger_m: float = FINGER_M
 
     @property
+    def policies(self) -> dict[str, str]:
+        return self.model_dump(include={"model", "pupil"}, exclude_none=True)
+
+    @property
     def keywords(self) -> dict[str, Any]:
         resolved_by_plan = {"per_seed", "task", "model", "pupil", "samples"}
         return self.model_dump(exclude=resolved_by_plan, exclude_none=True)
@@ -158,3 +162,9 @@ class Experiment(ExperimentFile):
     name: str
     path: Path
     compare: Names
+
+    def label(self, policy: str) -> str:
+        return self.policies[policy].label or policy
+
+    def evaluation(self, name: str | None) -> str:
+        return name or next(iter(self.evaluations))

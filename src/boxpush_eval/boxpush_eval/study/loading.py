@@ -78,7 +78,7 @@ def _check_names(experiment: Experiment, file: ExperimentFile) -> None:
     trained = [name for name, policy in experiment.policies.items() if not policy.driver]
     check("compare", "policy", experiment.compare, experiment.policies)
     for name, dataset in file.datasets.items():
-        check(f"datasets.{name}", "trained policy", (dataset.model, dataset.pupil), trained)
+        check(f"datasets.{name}", "trained policy", dataset.policies.values(), trained)
     for name, policy in file.policies.items():
         check(f"policies.{name}", "trained policy", (policy.like, policy.start_from), trained)
         check(f"policies.{name}", "dataset", policy.data, experiment.datasets)

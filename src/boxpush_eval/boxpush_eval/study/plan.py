@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.settings import nearest
 from boxpush_eval import STEADY_S, evaluation
 from boxpush_eval.study.budgets import Budget
-from boxpush_eval.study.experiment import EvaluationSpec, Experiment, PolicySpec
+from boxpush_eval.study.experiment import DatasetSpec, EvaluationSpec, Experiment, PolicySpec
 from boxpush_eval.study.jobs import Collecting, Recorded, Running, Training
 from boxpush_training.recipe import Recipe, load_recipe
 
@@ -29,12 +29,28 @@ class Cell(NamedTuple):
     replicates: list[list[Running]]  # for each training seed, its runs
 
 
-class Unrecorded(Exception):
-    """A lab does not have this dataset yet."""
+class Lack(NamedTuple):
+    """A dataset that a lab has yet to record, or to finish."""
+
+    name: str
+    spec: DatasetSpec
+    samples: int
+    recorded: int
+    robots: int
+    policies: dict[str, Training | None]  # that recording needs; None until their own data is there
 
 
-# Given a dataset as the simulator would make it, the lab's own.
-Recordings = Callable[[Collecting], Recorded]
+class Plan(NamedTuple):
+    cells: list[Cell]
+    lacks: list[Lack]
+
+    @property
+    def runs(self) -> list[Running]:
+        return [job for cell in self.cells for runs in cell.replicates for job in runs]
+
+
+class _Unrecorded(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -42,10 +58,11 @@ class Choices:
     budget: Budget
     only: Sequence[str] = ()
     seeds: int | None = None
-    recordings: Recordings | None = None
+    # A lab's own dataset of this name, in the place of a scripted one: given kind and samples.
+    recordings: Callable[[str, str, int], Recorded] | None = None
 
 
-def plan(experiments: Sequence[Experiment], choices: Choices) -> list[Cell]:
+def plan(experiments: Sequence[Experiment], choices: Choices) -> Plan:
     known = [name for experiment in experiments for name in experiment.compare]
     for name in choices.only:
         if name not in known:
@@ -53,17 +70,19 @@ def plan(experiments: Sequence[Experiment], choices: Choices) -> list[Cell]:
                 f"no policy '{name}' is compared: did you mean '{nearest(name, known)}'?"
             )
     cells, runs = [], 0
+    lacks: dict[str, Lack] = {}
     for experiment in experiments:
-        for cell in _Planner(experiment, choices).cells():
+        for cell in _Planner(experiment, choices, lacks).cells():
             runs += sum(map(len, cell.replicates))
             if runs > MAX_RUNS:
                 raise UserError(f"the study has over {MAX_RUNS} runs: use fewer seeds or runs.")
             cells.append(cell)
-    return cells
+    return Plan(cells, list(lacks.values()))
 
 
 class _Planner:
-    def __init__(self, experiment: Experiment, choices: Choices) -> None:
+    def __init__(self, experiment: Experiment, choices: Choices, lacks: dict[str, Lack]) -> None:
+        self._lacks = lacks
         self.experiment, self.choices, self.budget = experiment, choices, choices.budget
         self._arena = functools.cache(load_arena)
         self._base = functools.cache(load_recipe)
@@ -79,10 +98,9 @@ class _Planner:
             seeds = choices.seeds or self.budget.seeds(policy.seeds or 1)
             trainings: list[Training | None] = [None]
             if not policy.driver:
-                try:
-                    trainings = [self._training(name, seed) for seed in range(seeds)]
-                except Unrecorded:
-                    continue
+                trainings = [self._if_recorded(name, seed) for seed in range(seeds)]
+            if choices.recordings and trainings[0] is None:  # No script drives real robots.
+                continue
             for key in policy.evaluations or experiment.evaluations:
                 spec = experiment.evaluations[key]
                 for robots in (
@@ -120,6 +138,12 @@ class _Planner:
             names.append(like)
         return [self.experiment.policies[each] for each in names]
 
+    def _if_recorded(self, name: str, seed: int) -> Training | None:
+        try:
+            return self._training(name, seed)
+        except _Unrecorded:
+            return None
+
     def _training(self, name: str, seed: int) -> Training:
         if (name, seed) not in self._trainings:
             if name in self._open:
@@ -135,25 +159,42 @@ class _Planner:
         line = self._inherited(name)
         recipe = self._recipe(name, line)
         parent = next((each.start_from for each in line if each.start_from), None)
-        start = self._training(parent, seed) if parent else None
-        if start and (start.recipe.input, start.recipe.network) != (recipe.input, recipe.network):
-            raise self._refusal(name, f"its input or network is not that of '{parent}': match them")
         counts: dict[str, int] = {}
         for key, count in next(each.data for each in line if each.data).items():
             held = self.experiment.datasets[key].samples
             counts[key] = held if count == "all" else count
             if counts[key] > held:
                 raise self._refusal(name, f"it takes {count} samples of '{key}', which has {held}")
-        scripted = [self._dataset(key, seed) for key in counts]
-        if len({json.dumps(each.description | {"samples": 0}) for each in scripted}) < len(counts):
-            raise self._refusal(name, "two of its datasets would be the same: give one a 'seed'")
-        datasets = self._recorded(scripted)
+        datasets = self._recorded(counts) or self._scripted(name, counts, seed)
+        start = self._training(parent, seed) if parent else None
+        if start and (start.recipe.input, start.recipe.network) != (recipe.input, recipe.network):
+            raise self._refusal(name, f"its input or network is not that of '{parent}': match them")
         data = tuple(zip(datasets, map(self.budget.samples, counts.values()), strict=True))
         return Training(name, seed, recipe, data, start, checked=not self.budget.token)
 
-    def _recorded(self, scripted: list[Collecting]) -> Sequence[Collecting | Recorded]:
-        recordings = self.choices.recordings
-        return [recordings(each) for each in scripted] if recordings else scripted
+    def _scripted(self, policy: str, names: Iterable[str], seed: int) -> Sequence[Collecting]:
+        jobs = [self._dataset(name, seed) for name in names]
+        if len({json.dumps(job.description | {"samples": 0}) for job in jobs}) < len(jobs):
+            raise self._refusal(policy, "two of its datasets would be the same: give one a 'seed'")
+        return jobs
+
+    def _recorded(self, names: Collection[str]) -> Sequence[Collecting | Recorded]:
+        if not (recordings := self.choices.recordings):
+            return []
+        found = []
+        for name in names:
+            spec = self.experiment.datasets[name]
+            samples = self.budget.samples(spec.samples)
+            if (dataset := recordings(name, spec.kind, samples)).samples >= samples:
+                found.append(dataset)
+            else:
+                policies = {key: self._if_recorded(each, 0) for key, each in spec.policies.items()}
+                self._lacks[name] = Lack(
+                    name, spec, samples, dataset.samples, self._robots(spec), policies
+                )
+        if len(found) < len(names):
+            raise _Unrecorded
+        return found
 
     def _recipe(self, name: str, line: list[PolicySpec]) -> Recipe:
         budget, source = self.budget, f"{self.experiment.path}: policies.{name}"
@@ -179,12 +220,17 @@ class _Planner:
                 changes.setdefault(section, {})[key] = max(1, round(scaled)) if whole else scaled
         return changes
 
+    def _robots(self, spec: DatasetSpec) -> int:
+        usual = self._arena(spec.task).defaults.demonstration_robots
+        return 1 if spec.kind == "single" else spec.robots or usual
+
     def _dataset(self, name: str, training_seed: int) -> Collecting:
         spec = self.experiment.datasets[name]
-        named = {key: policy for key in ("model", "pupil") if (policy := getattr(spec, key))}
-        per_seed = bool(named) if spec.per_seed is None else spec.per_seed
+        per_seed = bool(spec.policies) if spec.per_seed is None else spec.per_seed
         seed, arena = training_seed if per_seed else 0, self._arena(spec.task)
-        robots = 1 if spec.kind == "single" else spec.robots or arena.defaults.demonstration_robots
-        keywords = spec.keywords | {"seed": spec.seed + _SEED_STRIDE * seed, "robots": robots}
-        policies = {key: self._training(policy, seed) for key, policy in named.items()}
+        keywords = spec.keywords | {
+            "seed": spec.seed + _SEED_STRIDE * seed,
+            "robots": self._robots(spec),
+        }
+        policies = {key: self._training(policy, seed) for key, policy in spec.policies.items()}
         return Collecting(name, self.budget.samples(spec.samples), arena, keywords, policies)

@@ -19,7 +19,9 @@ UNFINISHED = "unfinished"
 
 class Store:
     def __init__(self, out: Path) -> None:
-        self.out = out.resolve()
+        self.out = out.expanduser().resolve()
+        if self.out.is_file():
+            raise UserError(f"{out} is a file: give --out a folder.")
         self._read()
 
     def _read(self) -> None:

@@ -23,13 +23,12 @@ from boxpush_eval.summary import plot_progress
 from boxpush_eval.trial import cameras
 from boxpush_eval.trial.filming import FILM_RATE_HZ, Filming
 from boxpush_eval.trial.readiness import wait_until_ready
-from boxpush_eval.trial.record import BAG_NAME, TIME_UP, Record
+from boxpush_eval.trial.record import BAG_NAME, INCOMPLETE, TIME_UP, Record
 from boxpush_eval.trial.running import drive
 from boxpush_eval.trial.squad import Squad
 from boxpush_policy.timing import LEASE_S
 from boxpush_teleop.nodes.running import ros
 
-INCOMPLETE = " (incomplete)"
 _DISK_MARGIN = 2
 
 
