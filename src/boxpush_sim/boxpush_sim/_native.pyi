@@ -4,14 +4,9 @@ from numpy.typing import NDArray
 from boxpush_sim.camera import Camera, Light
 
 def render(
-    cuboids: NDArray[np.float32],
-    camera: Camera,
-    light: Light,
-    width: int,
-    height: int,
-    seen: NDArray[np.float32] | None = None,
+    cuboids: NDArray[np.float32], camera: Camera, light: Light, width: int, height: int
 ) -> NDArray[np.uint8]:
-    """An RGB image. `seen` is filled with the area that each cuboid takes in it, in pixels."""
+    """An RGB image."""
 
 def measure(
     cuboids: NDArray[np.float32], camera: Camera, width: int, height: int

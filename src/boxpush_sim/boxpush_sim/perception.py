@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from boxpush_core.arena import Flags, Floats
-from boxpush_sim import _native, camera
 from boxpush_sim.simulation import Simulation
 
 # Less of a thing than this is lost in a 96 x 72 frame.
@@ -20,6 +19,7 @@ class View(NamedTuple):
     box_goals: Flags  # Boxes x towers: which accept which.
     depths_m: Floats  # How far each box is inside a goal that accepts it; negative if outside.
     robots_m: Floats  # The other robots.
+    headings: Floats  # Theirs, in radians from its own.
     towers_m: Floats
     pose: Floats  # In the arena; only to find how far the walls and holes in view are.
 
@@ -43,6 +43,7 @@ def _view(simulation: Simulation, robot: int, known: Flags) -> View:
         box_goals=box_goals[:, towers],
         depths_m=np.where(box_goals, depths_m, -math.inf).max(axis=1),
         robots_m=(simulation.robot_poses[others, :2] - pose[:2]) @ turn,
+        headings=simulation.robot_poses[others, 2] - pose[2],
         towers_m=(np.array([goal.tower_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
         pose=pose,
     )
@@ -50,12 +51,7 @@ def _view(simulation: Simulation, robot: int, known: Flags) -> View:
 
 def onboard_view(simulation: Simulation, robot: int) -> View:
     """Only what shows in the robot's frame: nothing behind it, hidden, or too small to make out."""
-    scene, light = simulation.scene, simulation.variation.light
-    seen = np.empty(len(scene.cuboids), np.float32)
-    _native.render(
-        scene.cuboids, simulation.camera(robot), light, camera.WIDTH, camera.HEIGHT, seen
-    )
-    return _view(simulation, robot, np.bincount(scene.owners, seen) >= _NOTICED_PIXELS)
+    return _view(simulation, robot, simulation.seen(robot) >= _NOTICED_PIXELS)
 
 
 def direct_view(simulation: Simulation, robot: int) -> View:

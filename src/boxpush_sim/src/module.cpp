@@ -3,7 +3,6 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <optional>
 #include <tuple>
 
 #include "render.hpp"
@@ -36,18 +35,13 @@ Camera checked(const CameraTuple& camera, int width, int height) {
 }
 
 Array<std::uint8_t> render_image(const Array<float>& cuboids, const CameraTuple& camera,
-                                 std::tuple<float, Triple, Triple> light, int width, int height,
-                                 std::optional<Array<float>> seen) {
+                                 std::tuple<float, Triple, Triple> light, int width, int height) {
   const Camera lens = checked(camera, width, height);
   const int count = cuboids.shape(0);
   const auto& [ambient, sun, background] = light;
   Array<std::uint8_t> image({height, width, 3});
   render(rows<Cuboid>(cuboids, count), count, lens, {ambient, sun, background}, width, height,
          image.mutable_data());
-  if (seen) {
-    rows<float>(*seen, count);
-    measure(rows<Cuboid>(cuboids, count), count, lens, width, height, seen->mutable_data());
-  }
   return image;
 }
 
@@ -77,8 +71,7 @@ void apply_traction(const Array<double>& bodies, const Array<double>& poses,
 
 PYBIND11_MODULE(_native, module) {
   module.def("render", boxpush::render_image, py::arg("cuboids"), py::arg("camera"),
-             py::arg("light"), py::arg("width"), py::arg("height"),
-             py::arg("seen").noconvert() = py::none());
+             py::arg("light"), py::arg("width"), py::arg("height"));
   module.def("measure", boxpush::measure_areas, py::arg("cuboids"), py::arg("camera"),
              py::arg("width"), py::arg("height"));
   module.def("traction", boxpush::apply_traction, py::arg("bodies"), py::arg("poses"),
