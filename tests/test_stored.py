@@ -8,9 +8,11 @@ import pytest
 from boxpush_core.arena import load_arena
 from boxpush_eval.replay import replay
 from boxpush_eval.report.reading import load
+from boxpush_eval.study.store import Store
 from boxpush_policy import Policy
 from boxpush_training.dataset import load_dataset
 from boxpush_training.pipeline import resume
+from studies import planned
 
 V1 = Path(__file__).parent / "stored/v1"
 
@@ -44,3 +46,11 @@ def test_results():
 @pytest.mark.parametrize(("name", "boxes"), [("collection", 28), ("colour", 10)])
 def test_an_arena(name, boxes):
     assert load_arena(str(V1 / f"{name}.yaml")).box_count == boxes
+
+
+def test_a_studys_rows_still_answer_for_their_jobs():
+    jobs, store = planned(str(V1 / "study/stored.yaml")).runs, Store(V1 / "study")
+
+    assert store.left(jobs) == []
+    assert [store.run_row(job).as_run("").boxes_per_minute for job in jobs] == [0] * 4 + [27] * 2
+    assert len(store.model_row(jobs[0].training).entropy) == 3

@@ -36,10 +36,11 @@ _NARROW: dict[str, Any] = {
         ]
     }
 }
+_TOKEN = {"network": {"history": 2}, "training": {"epochs": 1, "min_steps": 0}}
 BUDGETS = {
     budget.name: budget
     for budget in (
-        Budget("smoke", "compact", {"training": {"epochs": 1, "min_steps": 0}}, token=True),
+        Budget("smoke", "compact", _TOKEN, token=True),
         Budget("cpu", "compact", _NARROW | {"training": {"epochs": 12}}),
         Budget("paper", "paper", {}, min_seeds=3, min_runs=10),
     )

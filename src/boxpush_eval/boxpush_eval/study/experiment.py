@@ -1,5 +1,6 @@
 """An experiment's YAML file."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -23,13 +24,19 @@ def _one_of(*known: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _name(value: Any) -> str:
+    """Names go into paths, commands and spreadsheets. YAML takes some for numbers."""
+    if not re.fullmatch(r"\w[\w.-]{0,59}", str(value)) or value is None:
+        raise ValueError(f"{value!r:.70} is no name: use up to 60 letters, digits and hyphens")
+    return str(value)
+
+
 def _distinct(values: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(values))
 
 
 _OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
-# Names go into paths, commands and spreadsheets.
-Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=60)]
+Name = Annotated[str, BeforeValidator(_name)]
 Names = Annotated[tuple[Name, ...], _OneOrMore, AfterValidator(_distinct)]
 Robots = Annotated[int, Field(ge=1, le=MAX_ROBOTS)]
 Fleets = Annotated[tuple[Robots, ...], Field(min_length=1), _OneOrMore, AfterValidator(_distinct)]
