@@ -27,8 +27,7 @@ void convert_frames() {
   for (const Layout& layout : kLayouts) {
     for (const auto& [width, height] : sizes) {
       for (const int padding : {0, 13}) {
-        const Plane& plane = layout.first;
-        const int step = (width + plane.group_pixels - 1) / plane.group_pixels * plane.group_bytes;
+        const int step = (width + width % 2) * layout.channels[0].stride_bytes;
         to_input({data.data(), data.size(), width, height, step + padding, layout.encoding,
                   /*big_endian=*/padding > 0},
                  rgb.data(), kWidth, kHeight);

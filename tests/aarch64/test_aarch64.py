@@ -51,11 +51,20 @@ def test_both_processors_give_the_same_bytes(builds, core):
     np.testing.assert_array_equal(emulated, expected)
 
 
-def test_frame_conversion_multiplies_in_neon_registers(builds):
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        pytest.param(r"umlal2\s+v\d+\.8h", id="adding rows"),
+        pytest.param(r"zip1\s+v\d+\.8h", id="turning a band"),
+        pytest.param(r"mla\s+v\d+\.4s", id="adding columns"),
+        pytest.param(r"umull2\s+v\d+\.2d", id="dividing"),
+        pytest.param(r"smax\s+v\d+\.4s", id="YUV to RGB"),
+        pytest.param(r"uzp2\s+v\d+\.16b", id="turning it back"),
+    ],
+)
+def test_frame_conversion_runs_in_neon_registers(builds, instruction):
     code = subprocess.check_output([CROSS + "objdump", "-d", builds[1] / "frame.o"], text=True)
-    # Eight 16-bit sums at once down the rows; four 32-bit ones along the columns.
-    for lanes in "8h", "4s":
-        assert re.search(rf"\bu?mlal?2?\s+v\d+\.{lanes}", code)
+    assert re.search(rf"\b{instruction}", code)
 
 
 def test_the_camera_compares_depths_in_neon_registers(builds):

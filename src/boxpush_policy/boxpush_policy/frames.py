@@ -56,8 +56,8 @@ def size_of(image: Any) -> tuple[int, int]:
 
 
 def _bytes(data: Any) -> Pixels:
-    if isinstance(data, np.ndarray | list):
-        return np.ascontiguousarray(data, np.uint8).reshape(-1)
+    if isinstance(data, (np.ndarray, list)):
+        return np.ascontiguousarray(data, np.uint8).ravel()
     return np.frombuffer(data, np.uint8)
 
 

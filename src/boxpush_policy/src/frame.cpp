@@ -1,18 +1,24 @@
-// Each output row is made in three steps: add up the source rows that it covers, byte by byte
-// and whatever the encoding; add up the columns; convert the colour of the few pixels left.
+// The output is made in bands of a few rows. First the source rows that each of them covers are
+// added up, byte by byte and whatever the encoding. Then the band is turned on its side, so that
+// adding up columns and converting colours also work on whole vectors. At last it is turned back.
 #include "frame.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "layouts.hpp"
 
-// NEON is part of every aarch64 CPU. AVX2 is not part of every x86-64 one, so the loader picks.
-#if defined(__x86_64__) && !defined(__clang__)
+// NEON is part of every aarch64 CPU. AVX is not part of every x86-64 one, so the loader picks.
+#if defined(__x86_64__) && __GNUC__ >= 12
+#define BOXPUSH_HOT __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#elif defined(__x86_64__) && !defined(__clang__)
 #define BOXPUSH_HOT __attribute__((target_clones("avx2", "default")))
 #else
 #define BOXPUSH_HOT
@@ -21,190 +27,254 @@
 namespace boxpush {
 namespace {
 
-using Vector = uint32_t __attribute__((vector_size(kLanes * sizeof(uint32_t))));
+constexpr int kBandRows = 8;
+constexpr int kStripBytes = 128;  // Of a row. Their sums fit in registers.
+
+// One sum for each row of a band.
+using Column = uint32_t __attribute__((vector_size(kBandRows * sizeof(uint32_t))));
 
 int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
-// One axis, measured in the largest unit in which source and output pixels are both whole.
-struct Axis {
-  Axis(int64_t source, int output)
-      : source_units(output / std::gcd<int64_t>(source, output)),
-        output_units(source / std::gcd<int64_t>(source, output)) {}
+// An output pixel's length, in the largest unit in which a source pixel's is whole too.
+int64_t output_units(int64_t source, int64_t output) { return source / std::gcd(source, output); }
 
-  int64_t first_source(int output) const { return output * output_units / source_units; }
-  int64_t last_source(int output) const { return ((output + 1) * output_units - 1) / source_units; }
-
-  // How much of an output pixel the `count` source pixels from `first` on cover.
-  uint32_t overlap(int output, int64_t first, int count) const {
-    const int64_t from = std::max(first * source_units, output * output_units);
-    const int64_t to = std::min((first + count) * source_units, (output + 1) * output_units);
-    return std::max<int64_t>(to - from, 0);
-  }
-
-  int64_t source_units;
-  int64_t output_units;
-};
-
-int64_t row_bytes(const Plane& plane, int64_t width) {
-  const int64_t groups = ceil_div(width, plane.group_pixels);
-  const int64_t last_pixels = width - (groups - 1) * plane.group_pixels;
-  int last_bytes = 0;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (plane.lanes[lane].pixels && plane.lanes[lane].first_pixel < last_pixels) {
-      last_bytes = lane + 1;
+// Along one axis, how much of each output pixel lies in each of a run of the source's samples.
+struct Taps {
+  Taps(int64_t source, int sample_pixels, int output) : first(output) {
+    const int64_t output_length = output_units(source, output);
+    const int64_t sample_length = output_units(output, source) * sample_pixels;
+    for (int i = 0; i < output; ++i) {
+      first[i] = i * output_length / sample_length;
+      count = std::max<int>(count, ceil_div((i + 1) * output_length, sample_length) - first[i]);
+    }
+    for (int i = 0; i < output; ++i) {
+      // All runs are as long as the longest, so the last ones must start earlier.
+      first[i] = std::min<int>(first[i], ceil_div(source, sample_pixels) - count);
+      for (int64_t sample = first[i]; sample < first[i] + count; ++sample) {
+        const int64_t from = std::max(sample * sample_length, i * output_length);
+        const int64_t to = std::min((sample + 1) * sample_length, (i + 1) * output_length);
+        weights.push_back(std::max<int64_t>(to - from, 0));
+      }
     }
   }
-  return (groups - 1) * plane.group_bytes + last_bytes;
+
+  int count = 0;
+  std::vector<int> first;
+  std::vector<uint32_t> weights;  // `count` for each output pixel.
+};
+
+struct Plane {
+  int64_t start_byte, stride, rows;
+  int rows_covered;
+  int64_t row_bytes = 0;  // Up to the last one that is needed.
+};
+
+int channel_count(const Layout& layout) { return layout.colour == Colour::kGrey ? 1 : 3; }
+
+int plane_of(const Layout& layout, int channel) { return channel && layout.chroma.rows_covered; }
+
+std::vector<Plane> planes_of(const Layout& layout, const Frame& frame) {
+  std::vector<Plane> planes{{0, frame.step, frame.height, 1}};
+  if (const int covered = layout.chroma.rows_covered) {
+    planes.push_back({frame.step * frame.height, frame.step * layout.chroma.steps,
+                      ceil_div(frame.height, covered), covered});
+  }
+  for (int c = 0; c < channel_count(layout); ++c) {
+    const Channel& channel = layout.channels[c];
+    const int64_t last_sample = (frame.width - 1) / channel.pixels;
+    int64_t& bytes = planes[plane_of(layout, c)].row_bytes;
+    bytes = std::max(bytes, channel.first_byte + last_sample * channel.stride_bytes + 1);
+  }
+  return planes;
 }
 
-// Several rows at a time, because loading and storing the sums is what costs.
-constexpr int kRowsAtOnce = 4;
+template <int kBytes, typename Sum>
+[[gnu::always_inline]] inline void add_strip(const uint8_t* row, int64_t stride,
+                                             const uint32_t* weights, int count,
+                                             Sum* __restrict sums) {
+  // NEON widens, multiplies and adds in one instruction, if both factors are bytes.
+  using Weight = std::conditional_t<sizeof(Sum) == 2, uint8_t, uint16_t>;
+  Sum totals[kBytes] = {};
+  for (int tap = 0; tap < count; ++tap, row += stride) {
+    const Weight weight = weights[tap];
+    for (int i = 0; i < kBytes; ++i) totals[i] += weight * row[i];
+  }
+  for (int i = 0; i < kBytes; ++i) sums[i] = totals[i];
+}
 
+// Adds up the source rows that output row `y` covers.
 template <typename Sum>
-BOXPUSH_HOT void add_rows(const uint8_t* const* rows, const Sum* weights, int64_t bytes,
+BOXPUSH_HOT void add_rows(const uint8_t* data, const Plane& plane, const Taps& taps, int y,
                           Sum* __restrict sums) {
-  const uint8_t *a = rows[0], *b = rows[1], *c = rows[2], *d = rows[3];
-  const Sum wa = weights[0], wb = weights[1], wc = weights[2], wd = weights[3];
-  for (int64_t i = 0; i < bytes; ++i) {
-    sums[i] += wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i];
+  const uint8_t* row = data + plane.start_byte + taps.first[y] * plane.stride;
+  const uint32_t* weights = &taps.weights[y * taps.count];
+  const int64_t bytes = plane.row_bytes;
+  if (bytes < kStripBytes) {
+    for (int i = 0; i < bytes; ++i)
+      add_strip<1>(row + i, plane.stride, weights, taps.count, sums + i);
+    return;
+  }
+  for (int64_t i = 0; i < bytes; i += kStripBytes) {
+    const int64_t at = std::min(i, bytes - kStripBytes);  // The last strip may overlap.
+    add_strip<kStripBytes>(row + at, plane.stride, weights, taps.count, sums + at);
   }
 }
 
 template <typename Sum>
-BOXPUSH_HOT void add_columns(const Sum* sums, const int* starts, const Vector* weights, int taps,
-                             int group_bytes, int width, Vector* __restrict totals) {
-  for (int x = 0; x < width; ++x) {
-    const Sum* group = sums + starts[x];
-    Vector total = {};
-    for (int tap = 0; tap < taps; ++tap, group += group_bytes) {
-      total += Vector{group[0], group[1], group[2], group[3]} * *weights++;
-    }
-    totals[x] = total;
+BOXPUSH_HOT void turn(const Sum* rows, int64_t length, Sum* __restrict columns) {
+  for (int64_t i = 0; i < length; ++i) {
+    for (int y = 0; y < kBandRows; ++y) columns[i * kBandRows + y] = rows[y * length + i];
   }
 }
 
-// Shrinks one plane, an output row at a time. `Sum` must hold 255 * rows.output_units.
+BOXPUSH_HOT void turn_back(const uint8_t* columns, int64_t length, uint8_t* __restrict rows) {
+#pragma GCC ivdep  // The rows do not overlap.
+  for (int64_t i = 0; i < length; ++i) {
+    for (int y = 0; y < kBandRows; ++y) rows[y * length + i] = columns[i * kBandRows + y];
+  }
+}
+
 template <typename Sum>
-class PlaneShrinker {
- public:
-  PlaneShrinker(const Plane& plane, const uint8_t* data, const Frame& frame, int width, int height)
-      : plane_(plane),
-        data_(data),
-        stride_(frame.step * plane.steps),
-        bytes_(row_bytes(plane, frame.width)),
-        rows_(frame.height, height),
-        starts_(width),
-        totals_(width) {
-    const Axis columns(frame.width, width);
-    for (int x = 0; x < width; ++x) {
-      starts_[x] = columns.first_source(x) / plane.group_pixels;
-      taps_ = std::max<int>(taps_, columns.last_source(x) / plane.group_pixels - starts_[x] + 1);
+BOXPUSH_HOT void add_columns(const Sum* columns, const Channel& channel, const Taps& taps,
+                             uint32_t* __restrict sums) {
+  const int64_t stride = channel.stride_bytes * kBandRows;
+  const uint32_t* weight = taps.weights.data();
+  const int count = taps.count;
+  for (const int first : taps.first) {
+    const Sum* c = columns + channel.first_byte * kBandRows + first * stride;
+    Column total = {};
+    for (int tap = 0; tap < count; ++tap, c += stride) {
+      total += Column{c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]} * *weight++;
     }
-    weights_.resize(static_cast<size_t>(width) * taps_);
-    for (int x = 0; x < width; ++x) {
-      for (int tap = 0; tap < taps_; ++tap) {
-        const int64_t pixel = (starts_[x] + tap) * plane.group_pixels;
-        for (int i = 0; i < kLanes; ++i) {
-          const Lane& lane = plane.lanes[i];
-          weights_[x * taps_ + tap][i] = columns.overlap(x, pixel + lane.first_pixel, lane.pixels);
-        }
-      }
-      starts_[x] *= plane.group_bytes;
-    }
-    // Every column has as many taps as the widest, so the last may reach past the row.
-    sums_.resize(bytes_ + (taps_ + 1) * kLanes);
+    std::memcpy(sums, &total, sizeof total);
+    sums += kBandRows;
+  }
+}
+
+// Divides by an area with a multiplication, which vector units can do.
+struct Divisor {
+  explicit Divisor(int64_t area) {
+    while (area << headroom_bits > kMaxPixels) --headroom_bits;
+    reciprocal = ceil_div(kMaxPixels << 31, area << headroom_bits);
   }
 
-  // Adds output row `y` to `channels`, which holds three runs of one sum per output pixel.
-  void add_row(int y, uint32_t* channels) {
-    std::fill(sums_.begin(), sums_.end(), 0);
-    const int covered = plane_.rows_covered;
-    const int64_t last = rows_.last_source(y) / covered;
-    for (int64_t row = rows_.first_source(y) / covered; row <= last; row += kRowsAtOnce) {
-      const uint8_t* rows[kRowsAtOnce];
-      Sum weights[kRowsAtOnce];
-      for (int i = 0; i < kRowsAtOnce; ++i) {
-        rows[i] = data_ + std::min(row + i, last) * stride_;
-        weights[i] = rows_.overlap(y, (row + i) * covered, covered);
-      }
-      add_rows(rows, weights, bytes_, sums_.data());
-    }
-    const int width = totals_.size();
-    add_columns(sums_.data(), starts_.data(), weights_.data(), taps_, plane_.group_bytes, width,
-                totals_.data());
-    for (int i = 0; i < kLanes; ++i) {
-      if (!plane_.lanes[i].pixels) continue;
-      uint32_t* channel = channels + plane_.lanes[i].channel * width;
-      for (int x = 0; x < width; ++x) channel[x] += totals_[x][i];
-    }
-  }
-
- private:
-  Plane plane_;
-  const uint8_t* data_;
-  int64_t stride_;
-  int64_t bytes_;
-  Axis rows_;
-  int taps_ = 0;
-  std::vector<int> starts_;
-  std::vector<Vector> weights_;
-  std::vector<Sum> sums_;
-  std::vector<Vector> totals_;
+  int headroom_bits = 24;
+  uint32_t reciprocal;
 };
 
-// Turns sums over `area` into RGB bytes. Means have 8 fractional bits until the last rounding.
-BOXPUSH_HOT void finish_row(uint32_t* __restrict channels, int width, uint32_t area, Colour colour,
-                            uint8_t* __restrict rgb) {
-  const int shift = 63 - __builtin_clzll(area) + 31;
-  const uint32_t reciprocal = ceil_div(int64_t{1} << shift, area);
-  for (int i = 0; i < 3 * width; ++i) {
-    channels[i] = uint64_t{channels[i]} * reciprocal >> (shift - 8);
+// Turns sums into means with 8 fractional bits.
+BOXPUSH_HOT void divide(uint32_t* sums, int count, Divisor by) {
+  for (int i = 0; i < count; ++i) {
+    const uint32_t high = uint64_t{sums[i] << by.headroom_bits} * by.reciprocal >> 32;
+    sums[i] = high >> 15;
   }
-  const uint32_t* first = channels;
-  const uint32_t* second = colour == Colour::kGrey ? first : first + width;
-  const uint32_t* third = colour == Colour::kGrey ? first : second + width;
+}
+
+// `means` and `bytes` hold one channel after the other, each `count` long.
+BOXPUSH_HOT void to_bytes(const uint32_t* means, int count, Colour colour,
+                          uint8_t* __restrict bytes) {
   if (colour != Colour::kYuv) {
-    for (int x = 0; x < width; ++x) {
-      rgb[3 * x] = (first[x] + 128) >> 8;
-      rgb[3 * x + 1] = (second[x] + 128) >> 8;
-      rgb[3 * x + 2] = (third[x] + 128) >> 8;
-    }
+    if (colour == Colour::kRgb) count *= 3;
+    for (int i = 0; i < count; ++i) bytes[i] = (means[i] + 128) >> 8;
     return;
   }
   // BT.601 with limited range, as OpenCV reads YUV. The factors have 12 fractional bits.
   const auto byte = [](int32_t value) { return std::clamp((value + (1 << 19)) >> 20, 0, 255); };
-  for (int x = 0; x < width; ++x) {
-    const int32_t y = 4769 * std::max(static_cast<int32_t>(first[x]) - 16 * 256, 0);
-    const int32_t u = static_cast<int32_t>(second[x]) - 128 * 256;
-    const int32_t v = static_cast<int32_t>(third[x]) - 128 * 256;
-    rgb[3 * x] = byte(y + 6537 * v);
-    rgb[3 * x + 1] = byte(y - 1605 * u - 3330 * v);
-    rgb[3 * x + 2] = byte(y + 8263 * u);
+  for (int i = 0; i < count; ++i) {
+    const int32_t y = 4769 * std::max(static_cast<int32_t>(means[i]) - 16 * 256, 0);
+    const int32_t u = static_cast<int32_t>(means[count + i]) - 128 * 256;
+    const int32_t v = static_cast<int32_t>(means[2 * count + i]) - 128 * 256;
+    bytes[i] = byte(y + 6537 * v);
+    bytes[count + i] = byte(y - 1605 * u - 3330 * v);
+    bytes[2 * count + i] = byte(y + 8263 * u);
   }
 }
 
+// For frames of one shape. `Sum` must hold a sum down the rows.
+template <typename Sum>
+class Converter {
+ public:
+  Converter(const Layout& layout, const Frame& frame, int width, int height)
+      : layout_(layout),
+        planes_(planes_of(layout, frame)),
+        width_(width),
+        height_(height),
+        area_(output_units(frame.width, width) * output_units(frame.height, height)),
+        means_(3 * width * kBandRows),
+        bytes_(means_.size()),
+        turned_(means_.size()),
+        band_(means_.size()) {
+    for (const Plane& plane : planes_) {
+      rows_.emplace_back(frame.height, plane.rows_covered, height);
+      sums_.resize(std::max<size_t>(sums_.size(), plane.row_bytes * kBandRows));
+    }
+    turned_sums_.resize(sums_.size());
+    for (int c = 0; c < channel_count(layout); ++c) {
+      columns_.emplace_back(frame.width, layout.channels[c].pixels, width);
+    }
+  }
+
+  void convert(const uint8_t* data, uint8_t* rgb) {
+    const int channels = channel_count(layout_), count = width_ * kBandRows;
+    for (int top = 0; top < height_; top += kBandRows) {
+      const int rows = std::min(kBandRows, height_ - top);
+      for (int c = 0; c < channels; ++c) {
+        const int plane = plane_of(layout_, c);
+        if (c == 0 || plane != plane_of(layout_, c - 1)) add_band(data, plane, top, rows);
+        add_columns(turned_sums_.data(), layout_.channels[c], columns_[c], &means_[c * count]);
+      }
+      divide(means_.data(), channels * count, area_);
+      to_bytes(means_.data(), count, layout_.colour, bytes_.data());
+      interleave();
+      turn_back(turned_.data(), 3 * width_, band_.data());
+      std::copy_n(band_.data(), 3 * width_ * rows, rgb + int64_t{3} * width_ * top);
+    }
+  }
+
+ private:
+  void add_band(const uint8_t* data, int plane, int top, int rows) {
+    const int64_t length = planes_[plane].row_bytes;
+    for (int y = 0; y < rows; ++y) {
+      add_rows(data, planes_[plane], rows_[plane], top + y, &sums_[y * length]);
+    }
+    turn(sums_.data(), length, turned_sums_.data());
+  }
+
+  void interleave() {
+    // Grey stands for all three channels.
+    const int channel_bytes = layout_.colour == Colour::kGrey ? 0 : width_ * kBandRows;
+    const uint8_t *column = bytes_.data(), *end = column + width_ * kBandRows;
+    for (uint8_t* out = turned_.data(); column < end; column += kBandRows) {
+      for (int c = 0; c < 3; ++c, out += kBandRows) {
+        std::memcpy(out, column + c * channel_bytes, kBandRows);
+      }
+    }
+  }
+
+  const Layout& layout_;
+  std::vector<Plane> planes_;
+  int width_, height_;
+  Divisor area_;
+  std::vector<Taps> rows_, columns_;  // For each plane, and for each channel.
+  // One band, at each of its stages.
+  std::vector<Sum> sums_, turned_sums_;
+  std::vector<uint32_t> means_;
+  std::vector<uint8_t> bytes_, turned_, band_;
+};
+
+// Making a converter can take longer than using it, so each thread keeps its last one.
 template <typename Sum>
 void convert(const Layout& layout, const Frame& frame, uint8_t* rgb, int width, int height) {
-  std::vector<PlaneShrinker<Sum>> planes;
-  planes.emplace_back(layout.first, frame.data, frame, width, height);
-  if (layout.second.group_bytes) {
-    planes.emplace_back(layout.second, frame.data + frame.step * frame.height, frame, width,
-                        height);
-  }
-  const uint32_t area =
-      Axis(frame.width, width).output_units * Axis(frame.height, height).output_units;
-  std::vector<uint32_t> channels(3 * width);
-  for (int y = 0; y < height; ++y) {
-    std::fill(channels.begin(), channels.end(), 0);
-    for (auto& plane : planes) plane.add_row(y, channels.data());
-    finish_row(channels.data(), width, area, layout.colour, rgb + int64_t{3} * width * y);
-  }
+  const std::tuple shape{&layout, frame.width, frame.height, frame.step, width, height};
+  thread_local std::remove_const_t<decltype(shape)> last_shape;
+  thread_local std::optional<Converter<Sum>> converter;
+  if (!converter || shape != last_shape) converter.emplace(layout, frame, width, height);
+  last_shape = shape;
+  converter->convert(frame.data, rgb);
 }
 
-Layout layout_of(const Frame& frame) {
-  if (frame.encoding == "mono16" && frame.big_endian) {
-    return {frame.encoding, Colour::kGrey, kMono16BigEndian};
-  }
+const Layout& layout_of(const Frame& frame) {
+  if (frame.encoding == "mono16" && frame.big_endian) return kMono16BigEndian;
   for (const Layout& layout : kLayouts) {
     if (layout.encoding == frame.encoding) return layout;
   }
@@ -228,14 +298,11 @@ void check(const Layout& layout, const Frame& frame) {
   }
   const std::string bad_step = "cannot have rows of " + std::to_string(frame.step) + " bytes";
   if (frame.step < 1 || frame.step > UINT32_MAX) refuse(frame, bad_step);
-  int64_t start = 0, end = 0;
-  for (const Plane& plane : {layout.first, layout.second}) {
-    if (!plane.group_bytes) continue;
-    const int64_t stride = frame.step * plane.steps, bytes = row_bytes(plane, frame.width);
-    if (stride < bytes) refuse(frame, bad_step);
-    const int64_t rows = ceil_div(frame.height, plane.rows_covered);
-    end = start + (rows - 1) * stride + bytes;  // The last row needs no padding.
-    start += rows * stride;
+  int64_t end = 0;
+  for (const Plane& plane : planes_of(layout, frame)) {
+    if (plane.stride < plane.row_bytes) refuse(frame, bad_step);
+    // The last row needs no padding.
+    end = plane.start_byte + (plane.rows - 1) * plane.stride + plane.row_bytes;
   }
   if (frame.size < static_cast<uint64_t>(end)) {
     refuse(frame, "needs " + std::to_string(end) + " bytes but has " + std::to_string(frame.size));
@@ -245,10 +312,10 @@ void check(const Layout& layout, const Frame& frame) {
 }  // namespace
 
 void to_input(const Frame& frame, uint8_t* rgb, int width, int height) {
-  const Layout layout = layout_of(frame);
+  const Layout& layout = layout_of(frame);
   check(layout, frame);
   // Usual camera heights fit 16-bit sums, of which a vector holds twice as many.
-  if (255 * Axis(frame.height, height).output_units <= UINT16_MAX) {
+  if (output_units(frame.height, height) <= UINT8_MAX) {
     convert<uint16_t>(layout, frame, rgb, width, height);
   } else {
     convert<uint32_t>(layout, frame, rgb, width, height);

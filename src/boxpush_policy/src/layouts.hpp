@@ -6,53 +6,43 @@
 
 namespace boxpush {
 
-constexpr int kLanes = 4;
-
-// One byte of a group: the channel that it holds, and the pixels that it speaks for.
-struct Lane {
-  int channel;
-  int first_pixel;
-  int pixels;  // 0: the byte is ignored.
-};
-
-// A plane's rows are made of groups of up to four bytes, which are read as one vector.
-struct Plane {
-  int group_bytes;
-  int group_pixels;
-  std::array<Lane, kLanes> lanes;
-  int rows_covered = 1;  // Picture rows per plane row.
-  int steps = 1;         // The plane's row stride, in units of the frame's `step`.
+// Where one channel's samples lie in a row.
+struct Channel {
+  int first_byte;
+  int stride_bytes;
+  int pixels = 1;  // That a sample speaks for.
 };
 
 enum class Colour { kRgb, kYuv, kGrey };
 
+// The plane after the first, in which some encodings keep U and V.
+struct ChromaPlane {
+  int rows_covered = 0;  // Picture rows for each of its own. 0: there is no such plane.
+  int steps = 1;         // Its row stride, in units of the frame's `step`.
+};
+
 struct Layout {
   std::string_view encoding;
   Colour colour;
-  Plane first;
-  Plane second = {};  // Chroma, if it has a plane of its own.
+  std::array<Channel, 3> channels;  // R, G, B or Y, U, V. Grey has only the first.
+  ChromaPlane chroma = {};
 };
-
-constexpr Lane kUnused{0, 0, 0};
-constexpr Plane kLuma{4, 4, {{{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {0, 3, 1}}}};
-constexpr Plane kYuyv{4, 2, {{{0, 0, 1}, {1, 0, 2}, {0, 1, 1}, {2, 0, 2}}}};
-constexpr Plane kUyvy{4, 2, {{{1, 0, 2}, {0, 0, 1}, {2, 0, 2}, {0, 1, 1}}}};
-constexpr Plane kMono16BigEndian{4, 2, {{{0, 0, 1}, kUnused, {0, 1, 1}, kUnused}}};
 
 constexpr Layout kLayouts[] = {
-    {"rgb8", Colour::kRgb, {3, 1, {{{0, 0, 1}, {1, 0, 1}, {2, 0, 1}, kUnused}}}},
-    {"bgr8", Colour::kRgb, {3, 1, {{{2, 0, 1}, {1, 0, 1}, {0, 0, 1}, kUnused}}}},
-    {"rgba8", Colour::kRgb, {4, 1, {{{0, 0, 1}, {1, 0, 1}, {2, 0, 1}, kUnused}}}},
-    {"bgra8", Colour::kRgb, {4, 1, {{{2, 0, 1}, {1, 0, 1}, {0, 0, 1}, kUnused}}}},
-    {"yuv422_yuy2", Colour::kYuv, kYuyv},
-    {"yuyv", Colour::kYuv, kYuyv},
-    {"yuv422", Colour::kYuv, kUyvy},
-    {"uyvy", Colour::kYuv, kUyvy},
-    {"nv12", Colour::kYuv, kLuma, {4, 4, {{{1, 0, 2}, {2, 0, 2}, {1, 2, 2}, {2, 2, 2}}}, 2}},
-    {"nv21", Colour::kYuv, kLuma, {4, 4, {{{2, 0, 2}, {1, 0, 2}, {2, 2, 2}, {1, 2, 2}}}, 2}},
-    {"nv24", Colour::kYuv, kLuma, {4, 2, {{{1, 0, 1}, {2, 0, 1}, {1, 1, 1}, {2, 1, 1}}}, 1, 2}},
-    {"mono8", Colour::kGrey, kLuma},
-    {"mono16", Colour::kGrey, {4, 2, {{kUnused, {0, 0, 1}, kUnused, {0, 1, 1}}}}},
+    {"rgb8", Colour::kRgb, {{{0, 3}, {1, 3}, {2, 3}}}},
+    {"bgr8", Colour::kRgb, {{{2, 3}, {1, 3}, {0, 3}}}},
+    {"rgba8", Colour::kRgb, {{{0, 4}, {1, 4}, {2, 4}}}},
+    {"bgra8", Colour::kRgb, {{{2, 4}, {1, 4}, {0, 4}}}},
+    {"yuv422_yuy2", Colour::kYuv, {{{0, 2}, {1, 4, 2}, {3, 4, 2}}}},
+    {"yuyv", Colour::kYuv, {{{0, 2}, {1, 4, 2}, {3, 4, 2}}}},
+    {"yuv422", Colour::kYuv, {{{1, 2}, {0, 4, 2}, {2, 4, 2}}}},
+    {"uyvy", Colour::kYuv, {{{1, 2}, {0, 4, 2}, {2, 4, 2}}}},
+    {"nv12", Colour::kYuv, {{{0, 1}, {0, 2, 2}, {1, 2, 2}}}, {2}},
+    {"nv21", Colour::kYuv, {{{0, 1}, {1, 2, 2}, {0, 2, 2}}}, {2}},
+    {"nv24", Colour::kYuv, {{{0, 1}, {0, 2}, {1, 2}}}, {1, 2}},
+    {"mono8", Colour::kGrey, {{{0, 1}}}},
+    {"mono16", Colour::kGrey, {{{1, 2}}}},
 };
+constexpr Layout kMono16BigEndian{"mono16", Colour::kGrey, {{{0, 2}}}};
 
 }  // namespace boxpush
