@@ -1,9 +1,11 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from boxpush_core.extras import EXTRAS
+from programs import ROOT
 
 BARE = """
 import sys
@@ -28,6 +30,7 @@ sys.exit(main())
     ],
 )
 def test_a_bare_install_is_told_of_the_one_extra_that_is_enough(tmp_path, command, extra):
+    shutil.copy(ROOT / "tests/stored/v1/results.json", tmp_path)
     script = BARE.format(modules=[name for names in EXTRAS.values() for name in names])
     arguments = [sys.executable, "-c", script, *command.split()]
 

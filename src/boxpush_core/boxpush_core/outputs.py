@@ -9,13 +9,18 @@ from pathlib import Path
 from boxpush_core.errors import UserError
 
 
+def refuse_taken(folder: Path | None) -> None:
+    """The refusal of `new_folder` alone, for a verb to make before its slow imports."""
+    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} already exists and is not empty: choose another --out.")
+
+
 def new_folder(chosen: Path | None, verb: str) -> Path:
     """Makes the folder that the user chose, which must be empty, or else the next runs/VERB-N."""
     if chosen is None:
         numbered = (Path("runs") / f"{verb}-{number}" for number in itertools.count(1))
         chosen = next(folder for folder in numbered if not folder.exists())
-    elif chosen.exists() and (not chosen.is_dir() or any(chosen.iterdir())):
-        raise UserError(f"{chosen} already exists and is not empty: choose another --out.")
+    refuse_taken(chosen)
     chosen.mkdir(parents=True, exist_ok=True)
     return chosen
 

@@ -15,11 +15,9 @@ from boxpush_eval.results import Run
 from boxpush_eval.scorecard import Scorecard
 from boxpush_policy.policy import Policy
 from boxpush_sim import drivers
-from boxpush_sim.conditions import UNSEEN, USUAL
+from boxpush_sim.conditions import named
 from boxpush_sim.robot import FINGER_M
 from boxpush_sim.simulation import Simulation
-
-CONDITIONS = {"usual": USUAL} | UNSEEN
 
 
 @dataclass(frozen=True)
@@ -44,14 +42,12 @@ class Job:
         return ", ".join(parts)
 
     def simulation(self) -> Simulation:
-        if self.conditions not in CONDITIONS:
-            raise UserError(f"no conditions '{self.conditions}': use {', '.join(CONDITIONS)}.")
         return Simulation(
             load_arena(self.task),
             self.robots,
             self.seed,
             self.steady,
-            conditions=CONDITIONS[self.conditions],
+            conditions=named(self.conditions),
             finger_m=self.finger_m,
         )
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boxpush_core.arena import Arena, Colour, Floats
+from boxpush_core.errors import UserError
 from boxpush_sim.camera import Light
 from boxpush_sim.robot import CAMERA_TILT_DEG
 
@@ -28,6 +29,13 @@ UNSEEN = {
     "camera-down": Conditions(tilt_offset_deg=5.0),
     "delay": Conditions(extra_delay_s=0.1),
 }
+CONDITIONS = {"usual": USUAL} | UNSEEN
+
+
+def named(name: str) -> Conditions:
+    if name not in CONDITIONS:
+        raise UserError(f"no conditions '{name}': use {', '.join(CONDITIONS)}.")
+    return CONDITIONS[name]
 
 
 class Paint(NamedTuple):

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import pydantic
 
-from boxpush_core.bags.bag import METADATA
+from boxpush_core.bags.bag import METADATA, find_bags
 from boxpush_core.errors import UserError
 from boxpush_core.marks import KINDS
 from boxpush_core.settings import Settings, nearest, parse_settings, read_yaml
@@ -106,6 +106,13 @@ def parse_argument(argument: str) -> DatasetFile:
         raise UserError(f"{path} names no bags: list them under 'bags'.")
     entries = tuple(_located(entry, path.parent) for entry in dataset.bags)
     return dataset.model_copy(update={"bags": entries})
+
+
+def check_bags(arguments: Iterable[str]) -> None:
+    """Refuses a wrong value of --bags, for a verb to call before its slow imports."""
+    for argument in arguments:
+        for entry in parse_argument(argument).bags:
+            find_bags(Path(entry.path))
 
 
 def _located(entry: Entry, folder: Path) -> Entry:

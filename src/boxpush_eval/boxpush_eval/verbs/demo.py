@@ -6,6 +6,7 @@ from pathlib import Path
 
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
+from boxpush_core.outputs import new_folder, refuse_taken
 from boxpush_eval import CLEARING_S
 
 
@@ -26,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Outcome:
     # We draw without OpenGL, and OSMesa, if the shell asks for it, crashes TensorFlow.
     os.environ["MUJOCO_GL"] = "disable"
-    from boxpush_core.outputs import new_folder
+    refuse_taken(options.out)
+
     from boxpush_eval import results
     from boxpush_eval.demo import demo
     from boxpush_eval.summary import summary_table

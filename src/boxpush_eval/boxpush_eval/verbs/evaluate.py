@@ -6,6 +6,7 @@ from pathlib import Path
 
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
+from boxpush_core.outputs import new_folder, refuse_taken
 from boxpush_eval import DRIVERS, SHIPPED_MODEL, SORTING_MODEL, STEADY_S
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
@@ -54,13 +55,21 @@ def run(options: argparse.Namespace) -> Outcome:
     from dataclasses import replace
 
     from boxpush_core.arena import load_arena
-    from boxpush_core.outputs import new_folder
+    from boxpush_policy.model_file import read_model
+    from boxpush_sim.conditions import named
+
+    refuse_taken(options.out)
+    arena = load_arena(options.task)
+    for name in options.conditions:
+        named(name)
+    if options.model:
+        read_model(options.model)
+
     from boxpush_eval import results
     from boxpush_eval.evaluation import Job
     from boxpush_eval.summary import plot_progress, summary_table
     from boxpush_eval.workers import run_jobs
 
-    arena = load_arena(options.task)
     options.robots = options.robots or arena.defaults.robots
     choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
     fleets = [

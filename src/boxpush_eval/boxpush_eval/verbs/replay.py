@@ -21,13 +21,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    from boxpush_eval.replay import QUANTITIES, plot_replay, replay
-    from boxpush_policy.policy import Policy
-    from boxpush_training.dataset import load_dataset
+    from boxpush_policy.model_file import read_model
+    from boxpush_training.dataset_file import check_bags
 
     if options.plot and options.plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise UserError(f"cannot draw into {options.plot}: end its name in .png, .pdf or .svg.")
     plot = options.plot and new_file(options.plot)
+    read_model(options.model)
+    check_bags(options.bags)
+
+    from boxpush_eval.replay import QUANTITIES, plot_replay, replay
+    from boxpush_policy.policy import Policy
+    from boxpush_training.dataset import load_dataset
+
     policy = Policy.load(options.model)
     dataset = load_dataset(
         options.bags,

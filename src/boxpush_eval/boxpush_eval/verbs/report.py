@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from boxpush_core.cli import Outcome
+from boxpush_core.outputs import new_folder, refuse_taken
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,14 +18,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    from boxpush_core.outputs import new_folder
+    from boxpush_eval.report.reading import read_runs
+
+    runs = read_runs(options.results)
+    refuse_taken(options.out)
+
     from boxpush_core.tables import printable
     from boxpush_eval.report.comparison import compare
     from boxpush_eval.report.files import tables, write_report
-    from boxpush_eval.report.reading import read_runs
     from boxpush_eval.summary import summary_table
 
-    comparisons = compare(read_runs(options.results))
+    comparisons = compare(runs)
     page = write_report(comparisons, new_folder(options.out, "report"))
     texts = [
         f"{printable(each.title)}\n{summary_table([r for g in each.groups for r in g.runs])}"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
+from boxpush_core.outputs import refuse_taken
 from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
 
 if TYPE_CHECKING:
@@ -94,6 +95,11 @@ def run(options: argparse.Namespace) -> Outcome:
         raise UserError("--counts and --still go with one run: give one video or bag.")
     if options.still:
         return _save_still(footages[0], options)
+
+    from boxpush_core.arena import load_arena
+
+    refuse_taken(options.out)
+    load_arena(setup.task)
 
     from dataclasses import replace
 

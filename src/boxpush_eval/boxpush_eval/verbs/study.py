@@ -37,15 +37,17 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.steady and not options.bags:
         raise UserError("--steady is for --bags: in simulation, an experiment's file decides.")
 
-    from boxpush_eval.study.conducting import Study
-    from boxpush_eval.study.lab_bags import LabBags
-    from boxpush_eval.study.lab_trials import as_clearing
     from boxpush_eval.study.loading import load_experiments
-    from boxpush_eval.study.plan import Choices
-    from boxpush_eval.study.store import Store
 
     others = sorted({path.stem for path in EXPERIMENTS.glob("*.yaml")} - set(PAPER))
     experiments = load_experiments(options.names or [*PAPER, *(others if options.list else [])])
+
+    from boxpush_eval.study.conducting import Study
+    from boxpush_eval.study.lab_bags import LabBags
+    from boxpush_eval.study.lab_trials import as_clearing
+    from boxpush_eval.study.plan import Choices
+    from boxpush_eval.study.store import Store
+
     lab = LabBags(options.bags) if options.bags else None
     if lab and not options.steady:
         experiments = [as_clearing(experiment) for experiment in experiments]

@@ -10,6 +10,7 @@ from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace, check_topic
+from boxpush_core.outputs import refuse_taken
 from boxpush_core.tables import printable
 from boxpush_eval import STEADY_S
 from boxpush_eval.overhead import marker_id
@@ -55,18 +56,22 @@ def run(options: argparse.Namespace) -> Outcome:
     camera = options.camera_topic or _webcam(options.webcam)
 
     from boxpush_core.arena import load_arena
-    from boxpush_eval import results
-    from boxpush_eval.trial import experiment
     from boxpush_policy.model_file import read_model
 
     usual_s = STEADY_S if options.steady else load_arena(setup.task).defaults.seconds
+    model_sha256 = read_model(options.model).sha256 if options.model else None
+    refuse_taken(options.out)
+
+    from boxpush_eval import results
+    from boxpush_eval.trial import experiment
+
     plan = experiment.Plan(
         robots=robots,
         seconds=options.seconds or usual_s,
         condition=options.condition,
         camera=camera,
         setup=setup,
-        model_sha256=read_model(options.model).sha256 if options.model else None,
+        model_sha256=model_sha256,
         timeout_s=options.timeout,
     )
     with results.out_folder(options.out, "trial") as out:

@@ -25,16 +25,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Outcome:
     namespace = check_namespace(options.namespace)
 
-    from boxpush_policy.board import Level
     from boxpush_policy.model_file import read_model
-    from boxpush_policy.nodes.probe import observe
-    from boxpush_policy.readiness import judge
     from boxpush_policy.robot import load_robot
 
     robot = load_robot(options.robot)
     camera_topic = check_topic(options.camera_topic or robot.camera_topic)
     if options.model:
         read_model(options.model)  # A wrong argument is refused before the wait.
+
+    from boxpush_policy.board import Level
+    from boxpush_policy.nodes.probe import observe
+    from boxpush_policy.readiness import judge
+
     seen = observe(namespace, camera_topic, robot.stamped, options.wait)
     findings = judge(robot, seen, options.model)
 

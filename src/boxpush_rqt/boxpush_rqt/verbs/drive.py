@@ -49,6 +49,13 @@ def run(options: argparse.Namespace) -> Outcome:
     if kind not in kinds:
         raise UserError("in the dynamic kind the other robots run a policy: give --model.")
     from boxpush_core.arena import load_arena
+    from boxpush_policy.model_file import read_model
+    from boxpush_teleop.pad import load_layout
+
+    layout, arena = load_layout(options.pad), load_arena(options.task)
+    if options.model:
+        read_model(options.model)
+
     from boxpush_core.bag_writer import BagWriter
     from boxpush_policy.policy import Policy
     from boxpush_rqt.application import application, run_window
@@ -57,13 +64,11 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_rqt.gamepad import Gamepad
     from boxpush_rqt.simulated_drive import TICK_S, Scenes, SimulatedDrive
     from boxpush_sim.drivers import PolicyDriver
-    from boxpush_teleop.pad import load_layout
     from boxpush_teleop.tally import Tally, count_earlier
 
-    controls = Controls(load_layout(options.pad), Limits())
+    controls = Controls(layout, Limits())
     policy = PolicyDriver(Policy.load(options.model)) if options.model else None
     scene_seed = secrets.randbits(31) if options.seed is None else options.seed
-    arena = load_arena(options.task)
     robots = options.robots or arena.defaults.demonstration_robots
     scenes = Scenes(arena, robots, scene_seed, policy)
     scenes.make("static", 0)  # too many robots for the arena are refused now, not in mid drive

@@ -6,6 +6,7 @@ from pathlib import Path
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_core.marks import KINDS, VIEWS
+from boxpush_core.outputs import refuse_taken
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 
@@ -41,6 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Outcome:
     from boxpush_core.arena import load_arena
+    from boxpush_policy.model_file import read_model
+
+    refuse_taken(options.out)
+    arena = load_arena(options.task)
+    for model in filter(None, (options.kind == "dynamic" and options.model, options.pupil)):
+        read_model(model)
+
     from boxpush_sim.collection import collect
 
     result = collect(
@@ -52,7 +60,7 @@ def run(options: argparse.Namespace) -> Outcome:
         view=options.view,
         model=options.model,
         pupil=options.pupil,
-        arena=load_arena(options.task),
+        arena=arena,
         finger_m=options.finger_m,
     )
     return Outcome(

@@ -20,11 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
+    from boxpush_training.dataset_file import check_bags
+
+    check_bags(options.bags)
+    npz_path = options.npz and new_file(options.npz)
+    folder = options.out and new_folder(options.out, "inspect")
+
     from boxpush_training.dataset import load_dataset
     from boxpush_training.inspection import npz, page, summary
 
-    npz_path = options.npz and new_file(options.npz)
-    folder = options.out and new_folder(options.out, "inspect")
     dataset = load_dataset(
         options.bags,
         namespace=options.namespace,

@@ -6,6 +6,7 @@ from pathlib import Path
 from boxpush_core import arguments
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
+from boxpush_core.outputs import refuse_taken
 
 # What a run keeps from its start.
 _FIXED = (
@@ -46,16 +47,17 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.world_loss:
         given["world_loss"] = options.world_loss == "on"
 
-    from boxpush_core.bags.bag import find_bags
-    from boxpush_training.dataset_file import parse_argument
+    from boxpush_training.checkpoint import read_state
+    from boxpush_training.dataset_file import check_bags
     from boxpush_training.recipe import load_recipe
 
     # Mistakes in these are told before TensorFlow's slow import.
     if options.recipe:
         given["recipe"] = load_recipe(options.recipe)
-    for argument in options.bags or ():
-        for entry in parse_argument(argument).bags:
-            find_bags(Path(entry.path))
+    check_bags(options.bags or ())
+    refuse_taken(options.out)
+    if earlier := options.resume or options.start_from:
+        read_state(earlier)
 
     from boxpush_training import pipeline
 
