@@ -1,0 +1,43 @@
+"""The simulated camera. MuJoCo draws just 72 rows, with 4x multisampling and no shadows."""
+
+import os
+import resource
+from pathlib import Path
+
+from rows import SEED, Cost, Row
+from rows.timing import Race, Step, own_process
+
+FLEETS = 4, 10, 40
+
+
+def _ours(robots: int) -> Step:
+    from boxpush_core.arena import load_arena
+    from boxpush_sim.simulation import Simulation
+
+    simulation = Simulation(load_arena(), robots, SEED)
+    return lambda _: [simulation.frame(robot) for robot in range(robots)]
+
+
+def _mujoco(robots: int) -> Cost:
+    from mujoco_camera import reference_frames
+
+    os.environ["LP_NUM_THREADS"] = "0"  # Mesa draws on the caller's thread, as we do.
+    cpu_s = min(reference_frames(robots, SEED, rows=72)[1] for _ in range(2))
+    return Cost(cpu_s, None, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+
+
+def measure(_: Path) -> list[Row]:
+    ours = {}
+    with Race(_ours) as race:
+        for robots in FLEETS:
+            (fleet,) = race.run(robots)
+            ours[robots] = Cost(fleet.cpu_s / robots, None, fleet.peak_mb)
+    rows = []
+    for robots in FLEETS[1:]:
+        with own_process() as worker:
+            theirs = worker.submit(_mujoco, robots).result()
+        tenth = ours.get(robots // 10)
+        growth = 10 * ours[robots].seconds / tenth.seconds if tenth else None
+        work = f"CPU time for a simulated frame, among {robots} robots"
+        rows.append(Row(work, ours[robots], "MuJoCo's software renderer", theirs, 100, growth))
+    return rows
