@@ -57,6 +57,7 @@ class Job:
             scripted: dict[str, drivers.Driver] = {
                 "onboard": drivers.OnboardOperator(),
                 "privileged": drivers.PrivilegedOperator(),
+                "traffic": drivers.TrafficOperator(),
                 "random": drivers.RandomDriver(self.seed),
             }
             return scripted[self.driver], None

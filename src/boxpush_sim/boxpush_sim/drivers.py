@@ -6,7 +6,8 @@ import numpy as np
 
 from boxpush_core.arena import Arena
 from boxpush_core.command import STOP, Command, Limits
-from boxpush_sim.operators import dropping, sorting
+from boxpush_core.errors import UserError
+from boxpush_sim.operators import dropping, sorting, traffic
 from boxpush_sim.perception import View, direct_view, onboard_view
 from boxpush_sim.simulation import Simulation
 
@@ -43,6 +44,15 @@ class PrivilegedOperator:
 
     def command(self, simulation: Simulation, robot: int) -> Command:
         return _operate(simulation.arena, direct_view(simulation, robot))
+
+
+class TrafficOperator:
+    """A scripted operator who watches the robot's camera, and keeps to the traffic rules."""
+
+    def command(self, simulation: Simulation, robot: int) -> Command:
+        if not simulation.arena.has_holes:
+            raise UserError("the traffic rules need goals with holes: use the plain operator here.")
+        return traffic.operate(simulation.arena, onboard_view(simulation, robot))
 
 
 class MistakenOperator:

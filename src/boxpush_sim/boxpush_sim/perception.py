@@ -19,7 +19,6 @@ class View(NamedTuple):
     box_goals: Flags  # Boxes x towers: which accept which.
     depths_m: Floats  # How far each box is inside a goal that accepts it; negative if outside.
     robots_m: Floats  # The other robots.
-    headings: Floats  # Theirs, in radians from its own.
     towers_m: Floats
     pose: Floats  # In the arena; only to find how far the walls and holes in view are.
 
@@ -43,7 +42,6 @@ def _view(simulation: Simulation, robot: int, known: Flags) -> View:
         box_goals=box_goals[:, towers],
         depths_m=np.where(box_goals, depths_m, -math.inf).max(axis=1),
         robots_m=(simulation.robot_poses[others, :2] - pose[:2]) @ turn,
-        headings=simulation.robot_poses[others, 2] - pose[2],
         towers_m=(np.array([goal.tower_m for goal in arena.goals])[towers] - pose[:2]) @ turn,
         pose=pose,
     )

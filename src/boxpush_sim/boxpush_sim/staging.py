@@ -226,9 +226,26 @@ def recovery(layout: Layout) -> None:
     _hand_out_boxes(layout, chances, _some_boxes(layout))
 
 
+def _about_to_shove(layout: Layout) -> None:
+    """Pushing a box at a robot that stands by the hole: how nearly all robots are lost."""
+    rng = layout.rng
+    _place_at_goal(layout, 0, rng.uniform(0.28, 0.65), spread=0.25)
+    layout.scatter([0])
+    pose = layout.poses[0]
+    for robot in range(1, min(layout.robots, rng.choice([2, 2, 3]))):
+        point_m = pose[:2] + rng.uniform(0.23, 0.5) * _towards(pose[2] + rng.normal(0, 0.35))
+        _place(layout, robot, point_m, rng.uniform(-math.pi, math.pi))
+    _hand_out_boxes(layout, [0.9] + [0.3] * (layout.robots - 1), _some_boxes(layout))
+
+
+def _traffic_recovery(layout: Layout) -> None:
+    (_about_to_shove if layout.rng.random() < 0.55 else recovery)(layout)
+
+
 STAGES: dict[str, Stage] = {
     "single": single,
     "static": static,
     "dynamic": scattered,
     "recovery": recovery,
 }
+TRAFFIC_STAGES = STAGES | {"recovery": _traffic_recovery}

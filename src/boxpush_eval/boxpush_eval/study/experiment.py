@@ -11,7 +11,7 @@ from boxpush_core.settings import Settings
 from boxpush_eval import DRIVERS
 from boxpush_eval.study import MAX_SEEDS
 from boxpush_eval.study.budgets import BUDGETS
-from boxpush_sim import MAX_ROBOTS
+from boxpush_sim import MAX_ROBOTS, RULES
 from boxpush_sim.robot import FINGER_M
 
 
@@ -57,6 +57,7 @@ class DatasetSpec(Settings):
     seed: Seed = 0
     robots: Robots | None = None
     view: Annotated[str, _one_of(*VIEWS)] = "onboard"
+    rules: Annotated[str, _one_of(*RULES)] | None = None
     finger_m: float = FINGER_M
 
     @property

@@ -6,21 +6,19 @@ import numpy as np
 
 from boxpush_core.arena import Arena, Floats
 from boxpush_core.command import Command
+from boxpush_sim.operators.holes import gaps_to_holes, held_boxes, reachable, to_holes
 from boxpush_sim.operators.steering import (
     BACK_AWAY,
     LIMITS,
     STRAIGHT,
     blend,
     handiest_box,
-    in_arena_frame,
     ramp,
     round_robots,
     to_wall,
     towards,
 )
 from boxpush_sim.perception import View
-
-_HELD_M = (0.15, 0.055)  # A box nearer than this, ahead and aside, is between the fingers.
 
 # Each pair is (no reaction, full reaction).
 _HOLE_ASIDE_M = (0.19, 0.11)
@@ -36,7 +34,7 @@ _MOVE_ON = Command(0.22, -0.6)
 
 
 def operate(arena: Arena, view: View) -> Command:
-    held = (view.boxes_m[:, 0] > 0) & (np.abs(view.boxes_m) < _HELD_M).all(axis=1)
+    held = held_boxes(view)
     if held.any():
         command = _deliver(arena, view, view.towers_m[view.box_goals[held.argmax()]])
     else:
@@ -44,7 +42,7 @@ def operate(arena: Arena, view: View) -> Command:
     if command.linear >= 0:
         return command
     # The carpet's outer edge in view tells it that the hole is at its back.
-    at_back = ramp(_to_holes(arena, view.pose, -STRAIGHT, 0.06)[0], _HOLE_BEHIND_M)
+    at_back = ramp(to_holes(arena, view.pose, -STRAIGHT, 0.06)[0], _HOLE_BEHIND_M)
     return Command((1 - at_back) * command.linear, command.angular)
 
 
@@ -53,22 +51,22 @@ def _deliver(arena: Arena, view: View, towers_m: Floats) -> Command:
     command = _SEEK_TOWER
     if len(towers_m):
         command = towards(towers_m[np.hypot(*towers_m.T).argmin()], _SEEK_TOWER.linear)
-    to_hole_m = _to_holes(arena, view.pose, STRAIGHT, 0.0)[0]
+    to_hole_m = to_holes(arena, view.pose, STRAIGHT, 0.0)[0]
     return _slow_at_edge(round_robots(command, view.robots_m, max(to_hole_m, 0.25)), to_hole_m)
 
 
 def _fetch(arena: Arena, view: View) -> Command:
     """Drives into the handiest box, or circles until it sees one."""
-    box_m = _choose_box(arena, view)
+    box_m = handiest_box(view, reachable(arena, view))
     if box_m is None:
         command, reach_m = _search(arena, view), 0.4
     else:
         command, reach_m = towards(box_m, slowest=0.05), math.hypot(*box_m) + 0.1
     command = round_robots(command, view.robots_m, reach_m)
     if box_m is not None and 0 < box_m[0] < 0.35 and abs(box_m[1]) < 0.08:
-        return _slow_at_edge(command, _to_holes(arena, view.pose, STRAIGHT, 0.0)[0])
+        return _slow_at_edge(command, to_holes(arena, view.pose, STRAIGHT, 0.0)[0])
     # It leaves the hole squarely: along the edge, one nudge would tip it in.
-    gap_m = _gaps_to_holes(arena, view.pose, 0.16 * STRAIGHT)[0]
+    gap_m = gaps_to_holes(arena, view.pose, 0.16 * STRAIGHT)[0]
     command = blend(command, Command(0.0, -LIMITS.angular), ramp(gap_m, _HOLE_ASIDE_M))
     return blend(command, BACK_AWAY, ramp(gap_m, _HOLE_AHEAD_M))
 
@@ -80,41 +78,6 @@ def _search(arena: Arena, view: View) -> Command:
     return blend(blend(_SEEK_BOX, _MOVE_ON, passing), Command(0.0, -LIMITS.angular), near_wall)
 
 
-def _choose_box(arena: Arena, view: View) -> Floats | None:
-    distances_m = np.hypot(*view.boxes_m.T)
-    rays = view.boxes_m / distances_m[:, None]
-    before_hole = _to_holes(arena, view.pose, rays, 0.16) > distances_m - 0.2
-    leads_away = (_gaps_to_holes(arena, view.pose, 0.16 * rays) > 0.15) | (distances_m < 0.35)
-    return handiest_box(view, before_hole & leads_away)
-
-
 def _slow_at_edge(command: Command, to_hole_m: float) -> Command:
     """So that it can stop in time once the box has dropped."""
     return Command(min(command.linear, max(0.1, float(to_hole_m) - 0.04)), command.angular)
-
-
-def _gaps_to_holes(arena: Arena, pose: Floats, points_m: Floats) -> Floats:
-    points_m = pose[:2] + in_arena_frame(pose, points_m)
-    gaps_m = [
-        (np.abs(points_m - goal.centre_m) - np.divide(goal.hole.size_m, 2)).max(axis=1)
-        for goal in arena.goals
-        if goal.hole
-    ]
-    return np.asarray(np.min(gaps_m, axis=0))
-
-
-def _to_holes(arena: Arena, pose: Floats, rays: Floats, clearance_m: float) -> Floats:
-    """How far it can go along each ray before it comes within `clearance_m` of a hole."""
-    rays = in_arena_frame(pose, rays)
-    free_m = np.full(len(rays), math.inf)
-    for goal in arena.goals:
-        if goal.hole is None:
-            continue
-        centre_m, half_m = goal.centre_m - pose[:2], np.divide(goal.hole.size_m, 2)
-        # Once that near, only the rays that lead nearer still are closed.
-        margin_m = min(clearance_m, (np.abs(centre_m) - half_m).max() - 1e-3)
-        sides_m = np.sign(rays) * (half_m + margin_m)
-        enter_m = ((centre_m - sides_m) / rays).max(axis=1)
-        leave_m = ((centre_m + sides_m) / rays).min(axis=1)
-        np.minimum(free_m, enter_m, out=free_m, where=(enter_m < leave_m) & (enter_m > 0))
-    return free_m

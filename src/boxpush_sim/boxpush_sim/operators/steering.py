@@ -6,6 +6,7 @@ carry opposite commands that a policy would average to a standstill.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +18,6 @@ LIMITS = Limits()
 STRAIGHT = np.array([[1.0, 0.0]])
 BACK_AWAY = Command(-0.12, -2.0)
 
-_STEERING_PER_S = 2.5
-_CLAIMED_M = 0.35  # A box this near to another robot is left to it.
-
 # Each pair is (no reaction, full reaction).
 _ROBOT_AHEAD_M = (0.6, 0.35)
 _ROBOT_ASIDE_M = (0.24, 0.13)
@@ -27,27 +25,37 @@ _BRAKE_M = (0.36, 0.24)
 _BRAKE_ASIDE_M = (0.19, 0.13)
 
 
-def handiest_box(view: View, allowed: Flags) -> Floats | None:
+class Choosiness(NamedTuple):
+    claimed_m: float = 0.35  # A box this near to another robot is left to it.
+    # Favouring what lies ahead keeps it from changing its mind.
+    per_radian: float = 0.8  # How much further a box seems for lying to one side.
+    worst_m: float = math.inf  # It leaves a box that seems further than this.
+
+
+_EAGER = Choosiness()
+
+
+def handiest_box(view: View, allowed: Flags, choosiness: Choosiness = _EAGER) -> Floats | None:
     distances_m = np.hypot(*view.boxes_m.T)
     bearings = np.abs(np.arctan2(view.boxes_m[:, 1], view.boxes_m[:, 0]))
     to_others_m = np.linalg.norm(view.boxes_m[:, None] - view.robots_m, axis=2)
-    claimed = to_others_m.min(axis=1, initial=math.inf) < np.minimum(_CLAIMED_M, distances_m + 0.03)
+    claimed_m = np.minimum(choosiness.claimed_m, distances_m + 0.03)
+    claimed = to_others_m.min(axis=1, initial=math.inf) < claimed_m
     # Turning to one of these would only sweep it along with the outside of a finger.
     alongside = (distances_m < 0.19) & (bearings > 0.55)
-    wanted = allowed & ~claimed & ~alongside
+    costs_m = distances_m * (1 + choosiness.per_radian * bearings)
+    wanted = allowed & ~claimed & ~alongside & (costs_m < choosiness.worst_m)
     if not wanted.any():
         return None
-    # Favouring what lies ahead keeps it from changing its mind.
-    costs = np.where(wanted, distances_m * (1 + 0.8 * bearings), math.inf)
-    return np.asarray(view.boxes_m[costs.argmin()])
+    return np.asarray(view.boxes_m[np.where(wanted, costs_m, math.inf).argmin()])
 
 
-def towards(point_m: Floats, slowest: float) -> Command:
+def towards(point_m: Floats, slowest: float, steering_per_s: float = 2.5) -> Command:
     """Slows down to turn, the more so the nearer the point is."""
     bearing = math.atan2(point_m[1], point_m[0])
     askew = ramp(abs(bearing), (0.15, 0.4 + min(math.hypot(*point_m), 0.8)))
     speed = max(slowest, LIMITS.linear * (1 - askew))
-    return LIMITS.clamp(Command(speed, _STEERING_PER_S * bearing))
+    return LIMITS.clamp(Command(speed, steering_per_s * bearing))
 
 
 def round_robots(command: Command, robots_m: Floats, reach_m: float) -> Command:

@@ -7,7 +7,7 @@ from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_core.outputs import refuse_taken
-from boxpush_sim import MAX_ROBOTS
+from boxpush_sim import MAX_ROBOTS, RULES
 from boxpush_sim.arguments import add_arena_arguments
 
 
@@ -31,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=VIEWS,
         default="onboard",
         help="what the operator sees: the whole arena, or the robot's camera (default)",
+    )
+    add(
+        "--rules",
+        choices=RULES,
+        default="plain",
+        help="plain (default), or the traffic rules for large fleets, with take-overs if dynamic",
     )
     add("--model", type=Path, help="the policy that the other robots run, for --kind dynamic")
     add(
@@ -58,6 +64,7 @@ def run(options: argparse.Namespace) -> Outcome:
         robots=options.robots,
         seed=options.seed,
         view=options.view,
+        rules=options.rules,
         model=options.model,
         pupil=options.pupil,
         arena=arena,
