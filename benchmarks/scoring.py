@@ -4,7 +4,7 @@
     ./run exec python benchmarks/scoring.py speed --videos DIR
 
 MuJoCo renders each video once into DIR, which takes most of the time. The scorer was tuned on
-seeds below 2000. Half the runs are located by markers, and half by inexact corners.
+seeds below 3000. Half the runs are located by markers, and half by inexact corners.
 """
 
 import argparse
@@ -61,17 +61,21 @@ def accuracy(videos: Path, tasks: list[str], first_seed: int) -> None:
             ours, true = (np.searchsorted(each["delivery_times_s"], times_s) for each in (run, end))
             misses = ours - true
             travel = run["travel_m"] / np.mean(end["travel_m"]) - 1
-            row = [misses[-1], np.mean(misses == 0), travel, end["delivered"]]
+            # This leaves out any error in when the run ended.
+            then = min(truth["steps"], key=lambda step: abs(step["time_s"] - run["seconds"]))
+            same_span = run["travel_m"] / np.mean(then["travel_m"]) - 1
+            row = [misses[-1], np.mean(misses == 0), travel, same_span, end["delivered"]]
             print(task, robots, seed, *(f"{value:.3g}" for value in row), file=sys.stderr)
             for name in (f"{task}, {robots} robots", "all"):
                 groups.setdefault(name, []).append(row)
     header = ["", "runs", "mean count", "final exact", "worst", "frames exact", "worst travel"]
     rows = []
     for name in sorted(groups, key="all".__eq__):
-        miss, exact, travel, count = np.array(groups[name]).T
+        miss, exact, travel, same_span, count = np.array(groups[name]).T
         counts = [len(miss), f"{count.mean():.1f}", np.sum(miss == 0), f"{max(miss, key=abs):+.0f}"]
-        rows.append([name, *counts, f"{exact.mean():.1%}", f"{max(travel, key=abs):+.1%}"])
-    print(table(header, rows))
+        worst = [f"{max(errors, key=abs):+.1%}" for errors in (travel, same_span)]
+        rows.append([name, *counts, f"{exact.mean():.1%}", *worst])
+    print(table([*header, "over the same time"], rows))
 
 
 def speed(videos: Path, seed: int) -> None:
@@ -92,7 +96,7 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["accuracy", "speed"])
     parser.add_argument("--videos", type=Path, required=True)
     parser.add_argument("--tasks", nargs="+", choices=FLEETS, default=list(FLEETS))
-    parser.add_argument("--seed", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=3000)
     options = parser.parse_args()
     options.videos.mkdir(parents=True, exist_ok=True)
     if options.what == "speed":

@@ -20,6 +20,7 @@ _PRESUMED_AFTER_S, _LONG_S = 1.5, 5.0
 _NEAR_GOAL_M = 0.3
 _UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
 _JITTER_M = 0.002  # Of a top. Where a delivery is final, one stray frame would decide it.
+_STAYS_M = 0.0015  # A box that rests on the very edge of a goal would flicker on and off it.
 _STEADY_FRAMES = 3  # So many in a row are no jitter.
 _AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
@@ -31,6 +32,7 @@ class Box:
     fit: Fit | None  # None while it is not seen.
     velocity_m_s: Floats = field(default_factory=lambda: np.zeros(2))
     sharp: bool = False  # Placed by the edges of its top.
+    came_from_m: Floats | None = None  # Where its top was in the frame before.
     inside: int = 0  # Frames in a row with its top on a goal, before it counts.
     delivered_s: float | None = None
     presumed: bool = False  # Counted without having been seen on the goal.
@@ -51,6 +53,11 @@ class Boxes:
     def delivery_times_s(self) -> list[float]:
         counted_s = [box.delivered_s for box in self.known if box.delivered_s is not None]
         return self._earlier_deliveries_s + counted_s
+
+    @property
+    def places_m(self) -> Floats:
+        """Where the boxes that may still be on the floor were last seen."""
+        return np.reshape([b.centre_m for b in self.known if b.fit or not self._fell(b)], (-1, 2))
 
     def see(self, time_s: float, look: Look, cover: Cover) -> None:
         silhouettes = Silhouettes(self._plan, self.kind, look, cover)
@@ -99,7 +106,7 @@ class Boxes:
         # A box whose top is found again stays there, and the others fit around it.
         anchors = [box for box in seen if box.sharp and self._matters(box)]
         for box in seen:
-            box.sharp = False
+            box.came_from_m, box.sharp = box.centre_m if box.sharp else None, False
         for box in anchors:
             self._sharpen(box, expected_m[box], look)
         expected_m |= {box: box.centre_m for box in anchors if box.sharp}
@@ -188,8 +195,19 @@ class Boxes:
     def _unlikeliness(self, box: Box, centre_m: Floats) -> float:
         """In metres, and more if the count would be any different for this being that box."""
         crossed = self._on_goal(centre_m) != self._on_goal(box.centre_m)
-        leaves = crossed and box.delivered_s is not None and not box.presumed
+        leaves = box.delivered_s is not None and (crossed != box.presumed)
         return math.dist(box.centre_m, centre_m) + 0.4 * crossed + 0.6 * leaves
+
+    def _may_be_back(self, box: Box, fit: Fit) -> bool:
+        """Whether a missing box may be this one, off the goals, at first sight."""
+        if self._fell(box):
+            return False
+        # Fits slide along a heap, so that one box is lost and another seems to appear.
+        touching_m = 2 * max(self.kind.size_m)
+        return not box.presumed or not any(
+            other.fit and math.dist(other.centre_m, fit.centre_m) < touching_m
+            for other in self.known
+        )
 
     def _recognise(self, fits: list[Fit], time_s: float) -> None:
         """Gives each newly seen box the identity of a missing one that could have got there."""
@@ -199,7 +217,7 @@ class Boxes:
             if not box.fit
             for index, fit in enumerate(fits)
             if math.dist(box.centre_m, fit.centre_m) < 0.1 + _TOP_SPEED_M_S * (time_s - box.seen_s)
-            and (self._on_goal(fit.centre_m) or not self._fell(box))
+            and (self._on_goal(fit.centre_m) or self._may_be_back(box, fit))
         ]
         strangers = dict(enumerate(fits))
         for _, index, box in sorted(pairs, key=lambda pair: pair[:2]):
@@ -257,17 +275,28 @@ class Boxes:
         if box.delivered_s is None:
             box.inside = box.inside + 1 if box.sharp and self._on_goal(box.centre_m) else 0
             surely = box.fit and self._verdicts(box.centre_m, box.fit, box.sharp).all()
-            if surely or box.inside >= _STEADY_FRAMES:
+            if surely or box.inside >= _STEADY_FRAMES or (final and self._grazed(box)):
                 box.delivered_s = time_s
             elif final and not box.fit:
                 self._presume(box, time_s, cover)
         elif not final:
-            if box.fit:
-                left = not self._verdicts(box.centre_m, box.fit, box.sharp).any()
+            if box.sharp:
+                left = not any(goal.covers(box.centre_m, _STAYS_M) for goal in self._goals)
+            elif box.fit:
+                left = not self._verdicts(box.centre_m, box.fit).any()
             else:
                 missed = not self._steady and time_s - box.seen_s > _PRESUMED_AFTER_S
                 left = missed and cover.is_bare(box.centre_m)
             box.delivered_s = None if left else box.delivered_s
+
+    def _grazed(self, box: Box) -> bool:
+        """Whether a moving top crossed a goal since the last frame. It gives no second look."""
+        if not box.sharp or box.came_from_m is None:
+            return False
+        if math.dist(box.came_from_m, box.centre_m) < 2 * _JITTER_M:
+            return False
+        way_m = np.linspace(box.came_from_m, box.centre_m, 16)[1:]
+        return bool(self._plan.arena.delivers(self.kind.name, way_m).any())
 
     def _presume(self, box: Box, time_s: float, cover: Cover) -> None:
         """A box that left its place unseen, and is nowhere now, went under cover into a hole."""

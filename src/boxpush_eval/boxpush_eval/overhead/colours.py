@@ -11,6 +11,7 @@ from boxpush_eval.overhead.setup import Pixel
 # Hues run from 0 to 255. Shade changes a surface's value, and hardly its hue or saturation.
 _SEARCHED_HUES, _ACCEPTED_HUES = 18, 10
 _LEAST_SATURATION = 70
+_DIMMEST = 0.17  # Of the value of a top in ordinary light.
 
 
 def to_hsv(rgb: Pixels) -> Pixels:
@@ -24,11 +25,19 @@ def _hue_offsets(hues: Floats, hue: float) -> Floats:
 class Shade:
     """The colours that one kind of box takes on across the arena."""
 
-    def __init__(self, hsv: Floats, hues: float, saturation: float = 0.65) -> None:
-        self.hsv = hsv
+    def __init__(self, hsv: Floats, hues: float, saturation: float = 0.65, value: float = 0.33) -> None:
+        self.hsv, self._spread = hsv, hues
         low, high = (round(hsv[0] + side * hues) % 256 for side in (-1, 1))
         self._hues = [(low, high)] if low <= high else [(low, 255), (0, high)]
-        self._least = saturation * hsv[1], 0.33 * hsv[2]
+        self._least = saturation * hsv[1], value * hsv[2]
+
+    def dimmed(self) -> "Shade":
+        """With the sides that face away from the lamps, in the arena's darkest corner."""
+        return Shade(self.hsv, self._spread, value=_DIMMEST)
+
+    def widened(self) -> "Shade":
+        """With the whole of anything that has a box's colour in places."""
+        return Shade(self.hsv, 1.4 * self._spread, 0.45, _DIMMEST)
 
     def mask(self, hsv: Pixels) -> Pixels:
         masks = [

@@ -12,6 +12,7 @@ from boxpush_eval.overhead.camera import Camera
 from boxpush_eval.overhead.cover import Cover
 from boxpush_eval.overhead.floor import Floor
 from boxpush_eval.overhead.locating import locate
+from boxpush_eval.overhead.lookalikes import lookalikes
 from boxpush_eval.overhead.markers import MarkerReader
 from boxpush_eval.overhead.plan import FINE, Plan, filled
 from boxpush_eval.overhead.robots import Sighting
@@ -67,11 +68,19 @@ class View:
         bare = self._floor.bare(coarse, elapsed_s) & self._open
         grey: Pixels = np.asarray(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
         sightings = self._reader.read(time_s, grey)
-        looks = {}
-        for name, shade in self._shades.items():
+        looks, coarse_hsv = {}, colours.to_hsv(coarse)
+        for boxes in self.boxes:
+            kind, shade = boxes.kind, self._shades[boxes.kind.name]
             mask = shade.mask(hsv)
             cells = self.plan.coarse(mask)
-            looks[name] = Look(cells & self._open, cells & self._sides, mask, grey)
+            # Much is as dark as a side in the shade, so that counts only beside a brighter top.
+            reach = np.ones((2 * round(kind.size_m[2] / self.plan.cell_m) + 1,) * 2, np.uint8)
+            beside = cv2.dilate(cv2.erode(cells, None), reach) & ~bare  # type: ignore[call-overload]
+            cells = np.maximum(cells, self.plan.coarse(shade.dimmed().mask(hsv)) & beside)
+            if boxes.known:
+                similar = shade.widened().mask(coarse_hsv) & ~bare
+                cells &= ~lookalikes(self.plan, kind, similar, boxes.places_m)
+            looks[kind.name] = Look(cells & self._open, cells & self._sides, mask, grey)
         cards = self._reader.cards(sightings.values())
         return looks, Cover(self.plan, bare, cards, ~self._open), sightings
 

@@ -9,7 +9,7 @@ from boxpush_core.arena import load_arena
 from boxpush_core.errors import UserError
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
-from overhead_drawing import BYSTANDER, CORNERS, draw, pixel
+from overhead_drawing import BYSTANDER, COLOUR_CORNERS, CORNERS, draw, draw_colour, pixel
 
 
 def watch(frames, **setup):
@@ -53,6 +53,36 @@ def test_a_box_that_falls_into_the_hole_under_cover_counts_until_it_turns_up():
     assert scorer.delivered == 0
 
 
+def test_a_heap_that_jumps_does_not_bring_back_a_box_that_fell_in_under_cover():
+    def row(x):
+        return [(x + 0.09 * n, 1) for n in range(4)]
+
+    frames = [draw([(-0.6, 0), *row(0)])] + 8 * [draw(row(0), cover=(-0.55, 0, 0.35))]
+    scorer = watch(frames + 5 * [draw(row(0))] + 5 * [draw(row(0.09))])
+    assert scorer.delivered == 1
+    assert sum(bool(box.fit) for box in scorer.view.boxes[0].known) == 5
+
+
+def test_a_shirt_of_the_boxes_colour_carries_no_box_onto_the_goal():
+    boxes, walk = [(-0.9, 0.4), (-0.9, 0.2)], np.arange(-1.2, -0.3, 0.05)
+    shirts = [draw(boxes, cover=(x, 0.3, 0.25), cover_colour=(120, 62, 14)) for x in walk]
+    assert watch([draw(boxes), *shirts, draw(boxes)]).delivered == 0
+
+
+def test_a_tight_heap_is_no_shirt():
+    heaps = (
+        [(x - 0.08 * column, 0.3 + 0.08 * row) for column in range(3) for row in (-1, 0, 1)]
+        for x, _ in pushed(-0.6, -0.28)
+    )
+    assert watch(map(draw, heaps)).delivered == 9
+
+
+@pytest.mark.parametrize(("corner", "delivered"), [(0.51, 1), (0.53, 0)])
+def test_a_box_that_cuts_a_goals_corner_between_two_frames_counts(corner, delivered):
+    path = [(corner - 0.04 * n, corner - 0.04 + 0.04 * n) for n in range(-2, 3)]
+    assert watch(draw([box]) for box in path).delivered == delivered
+
+
 def test_a_box_taken_away_far_from_the_goal_is_not_delivered():
     frames = [draw([(1.2, 1.2)])] + 5 * [draw(cover=(1.2, 1.2, 0.3))] + 35 * [draw()]
     assert watch(frames).delivered == 0
@@ -84,6 +114,22 @@ def test_without_holes_a_box_counts_while_it_lies_at_a_block_of_its_colour():
         scorer.see(number / 5, frame(362 + offset, 98 - offset))
         counted.append(scorer.delivered)
     assert counted == [0, 0, 1, 1, 1, 1, 0, 0]
+
+
+def test_a_box_that_rests_on_a_goals_edge_does_not_flicker():
+    scorer, counted = Scorer(Setup("colour", COLOUR_CORNERS)), []
+    frames = [draw_colour([(0.85, y)]) for y in np.linspace(0.713, 0.723, 13)]
+    for number, frame in enumerate(frames + frames[::-1]):
+        scorer.see(number / 5, frame)
+        counted.append(scorer.delivered)
+    inwards, outwards = counted[:13], counted[13:]
+    assert 0 < sum(inwards) < sum(outwards) <= sum(inwards) + 3
+    assert outwards[-1] == 0
+
+
+def test_a_box_that_hides_the_side_of_another_is_found_in_a_dim_corner():
+    frames = [draw_colour()] + 7 * [draw_colour([(0.7, 0.9), (0.66, 0.82)], light=0.55)]
+    assert watch(frames, task="colour", corners=COLOUR_CORNERS).delivered == 2
 
 
 def test_boxes_of_another_colour_need_one_pixel():
