@@ -296,7 +296,7 @@ class Boxes:
         if math.dist(box.came_from_m, box.centre_m) < 2 * _JITTER_M:
             return False
         way_m = np.linspace(box.came_from_m, box.centre_m, 16)[1:]
-        return bool(self._plan.arena.delivers(self.kind.name, way_m).any())
+        return any(goal.covers(way_m, -_JITTER_M / 2).any() for goal in self._goals)
 
     def _presume(self, box: Box, time_s: float, cover: Cover) -> None:
         """A box that left its place unseen, and is nowhere now, went under cover into a hole."""

@@ -25,7 +25,9 @@ def _hue_offsets(hues: Floats, hue: float) -> Floats:
 class Shade:
     """The colours that one kind of box takes on across the arena."""
 
-    def __init__(self, hsv: Floats, hues: float, saturation: float = 0.65, value: float = 0.33) -> None:
+    def __init__(
+        self, hsv: Floats, hues: float, saturation: float = 0.65, value: float = 0.33
+    ) -> None:
         self.hsv, self._spread = hsv, hues
         low, high = (round(hsv[0] + side * hues) % 256 for side in (-1, 1))
         self._hues = [(low, high)] if low <= high else [(low, 255), (0, high)]

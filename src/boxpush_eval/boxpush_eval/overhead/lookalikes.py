@@ -31,5 +31,5 @@ def lookalikes(plan: Plan, kind: BoxKind, similar: Pixels, centres_m: Floats) ->
         if cv2.contourArea(outline) > _SLACK * box_cells * there:
             cv2.fillPoly(found, [outline], (255,))
     # The square did not reach into the patch's corners and curves.
-    grown = cv2.dilate(found, np.ones((side, side), np.uint8))
+    grown = np.asarray(cv2.dilate(found, np.ones((side, side), np.uint8)), np.uint8)
     return np.asarray(cv2.dilate(grown & similar, np.ones((3, 3), np.uint8)), np.uint8)

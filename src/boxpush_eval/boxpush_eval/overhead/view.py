@@ -75,7 +75,8 @@ class View:
             cells = self.plan.coarse(mask)
             # Much is as dark as a side in the shade, so that counts only beside a brighter top.
             reach = np.ones((2 * round(kind.size_m[2] / self.plan.cell_m) + 1,) * 2, np.uint8)
-            beside = cv2.dilate(cv2.erode(cells, None), reach) & ~bare  # type: ignore[call-overload]
+            tops = cv2.erode(cells, np.ones((3, 3), np.uint8))
+            beside = np.asarray(cv2.dilate(tops, reach), np.uint8) & ~bare
             cells = np.maximum(cells, self.plan.coarse(shade.dimmed().mask(hsv)) & beside)
             if boxes.known:
                 similar = shade.widened().mask(coarse_hsv) & ~bare
