@@ -30,7 +30,11 @@ def compact(image: Tensor, settings: NetworkSettings) -> Tensor:
 
 
 def mobilenet(image: Tensor, settings: NetworkSettings, weights: Weights | None = None) -> Tensor:
-    x = backbone(image.shape[1:], weights, settings.frozen_norm, settings.frozen_blocks)(image)
+    x = backbone(image.shape[1:], weights, settings)(image)
+    if settings.pooling == "none":
+        x = keras.layers.Flatten()(x)
+        # As in _calmed, but there are many more inputs, and no ReLU6 bounds them.
+        return keras.layers.Rescaling(x.shape[-1] ** -0.5 / 4)(x)
     if settings.pooling == "mean":
         return keras.layers.GlobalAveragePooling2D()(x)
     # Starts as the mean, but can learn where in the image a feature lies, which steering needs.

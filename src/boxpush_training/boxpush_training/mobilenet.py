@@ -1,6 +1,7 @@
 """MobileNetV2 as timm defines it. keras.applications pads otherwise, which spoils its weights."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from boxpush_core.errors import UserError
 from boxpush_training.backend import Tensor, keras, tf
 from boxpush_training.imagenet import URL, Weights
+from boxpush_training.recipe import NetworkSettings
 
 MEAN = 255 * np.array([0.485, 0.456, 0.406])
 DEVIATION = 255 * np.array([0.229, 0.224, 0.225])
@@ -78,15 +80,18 @@ class Convolution(keras.Layer):
 
 
 def backbone(
-    shape: tuple[int, int, int], weights: Weights | None, frozen_norm: bool, frozen_blocks: int
+    shape: tuple[int, int, int], weights: Weights | None, settings: NetworkSettings
 ) -> keras.Model:
-    """RGB from 0 to 255 -> 1280 channels at 1/32 of the size."""
+    """RGB from 0 to 255 -> 1280 channels at 1/32 of the size, or the last kept block's output."""
     image = keras.Input(shape)
     x = keras.layers.Rescaling(1 / SPREAD, -GREY / SPREAD)(image)
-    for number, block in enumerate(blocks()):
-        trainable, shortcut = number >= frozen_blocks, x
+    # After the rescaling, which the export can fold away only if it comes first.
+    if rows := round(settings.crop_top * shape[0]):
+        x = keras.layers.Cropping2D(((rows, 0), (0, 0)))(x)
+    for number, block in enumerate(islice(blocks(), settings.blocks)):
+        trainable, shortcut = number >= settings.frozen_blocks, x
         for unit in block:
-            x = _apply(unit, x, weights, trainable, folded=frozen_norm or not trainable)
+            x = _apply(unit, x, weights, trainable, folded=settings.frozen_norm or not trainable)
         if x.shape == shortcut.shape:
             x = keras.layers.Add()([x, shortcut])
     return keras.Model(image, x, name="backbone")

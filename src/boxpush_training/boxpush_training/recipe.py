@@ -39,7 +39,9 @@ class NetworkSettings(Settings):
     # Of the mobilenet encoder:
     frozen_norm: bool = False
     frozen_blocks: int = Field(default=0, ge=0, le=17)
-    pooling: Literal["mean", "learned"] = "mean"
+    blocks: int | None = Field(default=None, ge=1, le=17)
+    crop_top: float = Field(default=0.0, ge=0, le=0.75)
+    pooling: Literal["mean", "learned", "none"] = "mean"
     # Of the compact encoder:
     convolutions: tuple[Convolution, ...] = (
         Convolution(filters=24, kernel=4, stride=4),

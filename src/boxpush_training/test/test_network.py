@@ -6,10 +6,12 @@ import pytest
 from boxpush_core.errors import UserError
 from boxpush_training import encoders, imagenet, mobilenet
 from boxpush_training.backend import keras, seed_everything, tf
+from boxpush_training.conversion import int8_graph
 from boxpush_training.network import Cell, Head, Network
 from boxpush_training.recipe import NetworkSettings, load_recipe
 from boxpush_training.trainer import Trainer
 from boxpush_training.windows import Batch
+from graphs import xnnpack_takes_all
 from training_inputs import timm_layers, write_random_weights
 
 
@@ -18,11 +20,11 @@ def weights(tmp_path_factory):
     return imagenet.load_weights(write_random_weights(tmp_path_factory.mktemp("timm") / "weights"))
 
 
-def timm_forward(image, weights):
+def timm_forward(image, weights, blocks=None):
     """timm's forward pass in NumPy, but with our first layer's grey border."""
     x = np.pad(image, [(1, 1), (1, 1), (0, 0)], constant_values=114) / 255
     x = (x - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
-    for block in timm_layers():
+    for block in list(timm_layers())[:blocks]:
         shortcut = x
         for convolution, norm, shape, stride in block:
             if shape[1:] == (1, 3, 3):
@@ -45,10 +47,23 @@ def timm_forward(image, weights):
 @pytest.mark.parametrize("frozen_norm", [True, False])
 def test_the_backbone_computes_what_timm_does(weights, frozen_norm):
     images = np.random.default_rng(0).integers(0, 256, (2, 72, 96, 3)).astype(np.float32)
-    ours = mobilenet.backbone((72, 96, 3), weights, frozen_norm, 0)(images).numpy()
+    settings = NetworkSettings(frozen_norm=frozen_norm)
+    ours = mobilenet.backbone((72, 96, 3), weights, settings)(images).numpy()
     wanted = np.array([timm_forward(image, weights) for image in images])
     assert np.abs(wanted[0] - wanted[1]).mean() > 0.1
     np.testing.assert_allclose(ours, wanted, atol=0.002)
+
+
+def test_a_cut_backbone_keeps_its_first_blocks_and_sees_only_the_lower_rows(weights):
+    settings = {"blocks": 3, "crop_top": 0.33, "pooling": "none", "history": 2}
+    recipe = load_recipe("mobilenet").changed({"network": settings})
+    network = Network(recipe, functools.partial(encoders.mobilenet, weights=weights))
+    image = np.random.default_rng(0).integers(0, 256, (72, 96, 3), np.uint8)
+    ours = network.encoder.get_layer("backbone")(image[None].astype(np.float32))
+    wanted = timm_forward(image[24:], weights, 4)  # there, the stem counts as a block
+    np.testing.assert_allclose(ours[0], wanted, atol=0.002)
+    assert network.encoder.layers[-1].kernel.shape[0] == 12 * 24 * 24
+    assert xnnpack_takes_all(int8_graph(network, [(image, network.embed(image[None]).numpy())]))
 
 
 def test_the_paper_recipe_has_the_papers_size_and_learns_all_of_it(weights):
@@ -73,7 +88,7 @@ def test_the_paper_recipe_has_the_papers_size_and_learns_all_of_it(weights):
 def test_other_weights_are_refused(weights, tmp_path):
     with pytest.raises(UserError, match="not timm's MobileNetV2"):
         mobilenet.backbone(
-            (72, 96, 3), weights | {"conv_stem.weight": np.ones((8, 3, 3, 3))}, True, 0
+            (72, 96, 3), weights | {"conv_stem.weight": np.ones((8, 3, 3, 3))}, NetworkSettings()
         )
     (tmp_path / "page.html").write_text("<html>Not found</html>")
     with pytest.raises(UserError, match="not a whole safetensors file"):
