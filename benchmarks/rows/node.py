@@ -22,7 +22,7 @@ from rows.timing import peak_mb
 
 SECONDS = 41  # Over 200 commands, so that the 99th percentile is not the worst.
 TENTH_VGA, TENTH_SECONDS = (192, 160), 5
-_PATIENCE_S = 60
+_PATIENCE_S = 30
 
 
 class _Bench:

@@ -14,6 +14,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.names import check_topic
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
+from boxpush_policy.nodes.frame_executor import FrameExecutor
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
 from boxpush_policy.nodes.telemetry import Telemetry
 from boxpush_policy.pilot import Pilot, load_for_driving
@@ -143,4 +144,4 @@ class PolicyNode(LifecycleNode):
 
 
 def main() -> int:
-    return serve("policy_node", lambda: [PolicyNode()])
+    return serve("policy_node", lambda: [PolicyNode()], FrameExecutor)

@@ -43,7 +43,11 @@ def is_fresh(freshness: Freshness, message_info: Mapping[str, Any]) -> bool:
     return freshness.is_fresh(message_info["source_timestamp"] / 1e9, time.monotonic(), time.time())
 
 
-def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
+def serve(
+    name: str,
+    make_nodes: Callable[[], Sequence[Any]],
+    make_executor: Callable[[], Any] = SingleThreadedExecutor,
+) -> int:
     """Spins nodes whose `commands` is a CommandPublisher. However it ends, each sends zero."""
     stop = stop_requested()
     avoid_dead_ports()
@@ -55,7 +59,7 @@ def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
         rclpy.shutdown()
         return 2
     try:
-        _spin(nodes, stop)
+        _spin(nodes, [make_executor() for _ in nodes], stop)
     finally:
         for node in nodes:
             node.commands.stop()
@@ -68,9 +72,8 @@ def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
     return 0
 
 
-def _spin(nodes: Sequence[Any], stop: threading.Event) -> None:
+def _spin(nodes: Sequence[Any], executors: Sequence[Any], stop: threading.Event) -> None:
     """An executor for each node: one for all would go over every node at each wake-up."""
-    executors = [SingleThreadedExecutor() for _ in nodes]
 
     def spin(node: Any, executor: Any) -> None:
         executor.add_node(node)
