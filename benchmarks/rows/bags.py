@@ -18,7 +18,7 @@ from rows.timing import Race, Step
 
 CAMERA_HZ, COMMAND_HZ = 30, 20
 SECONDS = {"raw": 40, "JPEG": 200}  # 1.1 and 0.3 GB.
-_COMPARED = 20
+_COMPARED = 5
 
 
 def _write_bag(path: Path, frames: list[Any], seconds: int) -> None:

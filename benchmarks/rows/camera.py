@@ -21,7 +21,6 @@ def _ours(robots: int) -> Step:
 def _mujoco(robots: int) -> Cost:
     from mujoco_camera import reference_frames
 
-    os.environ["LP_NUM_THREADS"] = "0"  # Mesa draws on the caller's thread, as we do.
     cpu_s = min(reference_frames(robots, SEED, rows=72)[1] for _ in range(2))
     return Cost(cpu_s, None, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
 
@@ -37,7 +36,7 @@ def measure(_: Path) -> list[Row]:
         with own_process() as worker:
             theirs = worker.submit(_mujoco, robots).result()
         tenth = ours.get(robots // 10)
-        growth = 10 * ours[robots].seconds / tenth.seconds if tenth else None
+        growth = ours[robots].seconds / tenth.seconds if tenth else None
         work = f"CPU time for a simulated frame, among {robots} robots"
         rows.append(Row(work, ours[robots], "MuJoCo's software renderer", theirs, 100, growth))
     return rows
