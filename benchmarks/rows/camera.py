@@ -1,6 +1,5 @@
 """The simulated camera. MuJoCo draws just 72 rows, with 4x multisampling and no shadows."""
 
-import os
 import resource
 from pathlib import Path
 

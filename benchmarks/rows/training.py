@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tensorboard.util.tensor_util import make_ndarray
 
+from boxpush_training.backend import tf
 from rows import SEED, Cost, Row
 from rows.timing import time_command, watch
 
@@ -29,7 +29,7 @@ def _errors(run: Path) -> list[float]:
     logs = EventAccumulator(str(run / "tensorboard/validation"), {"tensors": 0}).Reload()
     axes = [name for name in ("linear_error", "angular_error") if name in logs.Tags()["tensors"]]
     events = zip(*map(logs.Tensors, axes), strict=False) if len(axes) == 2 else ()
-    return [sum(float(make_ndarray(each.tensor_proto)) for each in pair) / 2 for pair in events]
+    return [sum(float(tf.make_ndarray(each.tensor_proto)) for each in pair) / 2 for pair in events]
 
 
 def _epochs(folder: Path, bag: str, *options: object) -> Iterator[_Epoch]:
