@@ -129,8 +129,8 @@ def collect(
                 delivered -= int(simulation.on_goal.sum())
             for frame in _episode(demonstration, min(lengths[kind], samples - written)):
                 sent_s, driving = time_s + _REACTION_S, frame.wanted is not None
-                marks = episode, kind, view, state.verdicts
-                state = OperatorState(state.session, sent_s, driving, *frame.wanted or STOP, *marks)
+                command = (frame.wanted or STOP)._asdict()
+                state = state._replace(time_s=sent_s, driving=driving, episode=episode, **command)
                 bag.frame(time_s, to_jpeg(frame.pixels, _JPEG_QUALITY))
                 bag.operator(sent_s, state)
                 bag.command(sent_s, frame.driven)

@@ -124,4 +124,4 @@ def load_recipe(name: str) -> Recipe:
 
 
 class _Base(Settings):
-    base: Literal["mobilenet", "paper", "compact"]
+    base: Literal["mobilenet", "paper", "compact", "traffic"]

@@ -39,9 +39,11 @@ class _Manners(NamedTuple):
 
 # Each swerves to one side only, so that a policy has no "left or right" to average into "straight".
 # Pushing on would shove a robot at the edge into the hole, so the one with a box backs off.
-_WITH_BOX = _Manners((0.63, 0.38), (0.22, 0.11), -0.9, (0.45, 0.31), (0.18, 0.12), -0.12)
-_EMPTY = _Manners((0.59, 0.34), (0.32, 0.21), 4.0, (0.43, 0.29), (0.19, 0.13), 0.0)
+_WITH_BOX = _Manners((0.63, 0.38), (0.22, 0.11), -0.9, (0.4, 0.31), (0.18, 0.12), -0.12)
+_EMPTY = _Manners((0.59, 0.34), (0.32, 0.21), 3.0, (0.43, 0.29), (0.19, 0.13), 0.0)
 _CHOOSINESS = Choosiness(claimed_m=0.37, per_radian=2.2, worst_m=1.9)
+_FEW_BOXES = (4, 2)  # In view. It then goes out of its way, or the last ones would be left lying.
+_DETOUR_M = 3.0
 _STEERING_PER_S = 3.8
 
 _EDGE_AHEAD_M = (0.22, 0.1)  # From the axle: the box drops at the second.
@@ -78,9 +80,10 @@ def _deliver(arena: Arena, view: View, tower_m: Floats | None) -> Command:
 
 
 def _fetch(arena: Arena, view: View, tower_m: Floats | None) -> Command:
-    box_m = handiest_box(view, reachable(arena, view), _CHOOSINESS)
+    worst_m = _CHOOSINESS.worst_m + _DETOUR_M * ramp(len(view.boxes_m), _FEW_BOXES)
+    box_m = handiest_box(view, reachable(arena, view), _CHOOSINESS._replace(worst_m=worst_m))
     if box_m is None:
-        command = _give_way(_circle(arena, view, tower_m), view, _EMPTY, 0.6)
+        command = _circle(arena, view, tower_m)
     else:
         command = towards(box_m, 0.05, _STEERING_PER_S)
         command = _give_way(command, view, _EMPTY, math.hypot(*box_m) + 0.1)
@@ -99,7 +102,10 @@ def _circle(arena: Arena, view: View, tower_m: Floats | None) -> Command:
         x, y = tower_m
         near = ramp(math.hypot(x, y), _TOWER_NEAR_M) * ramp(math.atan2(y, x), _TOWER_IN_FRONT)
         command = blend(command, _SHUN_TOWER, near)
-    return blend(command, Command(0.0, _RIGHT), ramp(to_wall(arena, view.pose), _WALL_AHEAD_M))
+    at_wall = ramp(to_wall(arena, view.pose), _WALL_AHEAD_M)
+    # A swerve to the left would cancel the turn from the wall, and the whole stream would stand.
+    manners = _EMPTY._replace(swerve_rad_s=(1 - at_wall) * _EMPTY.swerve_rad_s)
+    return _give_way(blend(command, Command(0.0, _RIGHT), at_wall), view, manners, 0.6)
 
 
 def _give_way(command: Command, view: View, manners: _Manners, reach_m: float) -> Command:

@@ -22,7 +22,11 @@ def _path(text: str) -> Path:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_bag_arguments(parser, required=False)
     add = parser.add_argument
-    add("--recipe", metavar="NAME|FILE", help="mobilenet (default), paper, compact or a YAML file")
+    add(
+        "--recipe",
+        metavar="NAME|FILE",
+        help="mobilenet (default), paper, compact, traffic or a file",
+    )
     add("--epochs", type=arguments.between(1, 10_000), help="instead of the recipe's")
     add("--seed", type=arguments.seed, help="the same seed gives the same model (default: 0)")
     add("--world-loss", choices=["on", "off"], help="off removes the future-latent loss")
