@@ -13,7 +13,10 @@ def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path, m
     fleet, operator, random = document["runs"]
     assert (fleet["robots"], fleet["seconds"]) == (10, 6)
     assert fleet["model_sha256"] == Policy.load(model).sha256
+    taught = Policy.load(model).info.provenance
+    assert sum(bag["samples"] for bag in taught["bags"]) == 400
+    assert taught["started_from"]["started_from"]["started_from"] is None
     assert fleet["travel_m"] > 0.01
-    assert (operator["condition"], random["condition"]) == ("onboard", "random")
+    assert (operator["condition"], random["condition"]) == ("traffic", "random")
     assert 0.9 <= document["answered"] <= 1
     assert imageio_ffmpeg.count_frames_and_secs(document["video"])[0] == 31

@@ -16,7 +16,7 @@ from boxpush_eval.study.jobs import Collecting, Recorded, Running, Training
 from boxpush_training.recipe import Recipe, load_recipe
 
 MAX_RUNS = 200_000
-_SEED_STRIDE = 1000  # between the seeds of a dataset's copies, one for each training seed
+SEED_STRIDE = 1000  # between the seeds of a dataset's copies, one for each training seed
 
 
 class Cell(NamedTuple):
@@ -229,7 +229,7 @@ class _Planner:
         per_seed = bool(spec.policies) if spec.per_seed is None else spec.per_seed
         seed, arena = training_seed if per_seed else 0, self._arena(spec.task)
         keywords = spec.keywords | {
-            "seed": spec.seed + _SEED_STRIDE * seed,
+            "seed": spec.seed + SEED_STRIDE * seed,
             "robots": self._robots(spec),
         }
         policies = {key: self._training(policy, seed) for key, policy in spec.policies.items()}

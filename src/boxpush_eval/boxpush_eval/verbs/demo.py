@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, help="a new or empty folder (default runs/demo-N)")
     add("--seed", type=seed, default=0, help="of demonstrations, training and arena (default 0)")
     add("--samples", type=between(100, 600_000), default=20_000, help="to collect (default 20000)")
-    add("--epochs", type=between(1, 1000), help="of training (default: the recipe's)")
+    add("--epochs", type=between(1, 1000), help="of each round (default: the recipe's)")
     add(
         "--seconds",
         type=between(1.0, 3600.0),

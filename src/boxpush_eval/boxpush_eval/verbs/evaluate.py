@@ -87,8 +87,8 @@ def run(options: argparse.Namespace) -> Outcome:
         for driver, conditions, robots in itertools.product(*choices)
     ]
     for fleet in fleets:  # Whatever is refused, is refused before any work.
-        fleet.make_driver()
-        fleet.simulation()
+        driver, _ = fleet.make_driver()
+        driver.command(fleet.simulation(), 0)
     out = new_folder(options.out, "evaluate")
     jobs = []
     for fleet in fleets:
