@@ -1,9 +1,13 @@
 """Progress of long work, on stderr."""
 
 import sys
+import threading
 from typing import Any
 
 from tqdm import tqdm
+
+# Its own lock is a named semaphore, which an interrupted worker would leak, with a warning.
+tqdm.set_lock(threading.RLock())
 
 
 def progress(what: str, total: float | None, unit: str) -> "tqdm[Any]":

@@ -6,10 +6,14 @@ import multiprocessing
 import os
 import shutil
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any
 
+from boxpush_core.errors import UserError
+from boxpush_core.process import stop_requested
 from boxpush_core.progress import progress
 from boxpush_eval.study.experiment import Experiment
 from boxpush_eval.study.loading import load_experiments
@@ -67,12 +71,27 @@ def _data(experiment: Experiment, policy: str) -> list[str]:
 def _collect_all(bags: list[dict[str, Any]]) -> None:
     # Not forked: TensorFlow's threads may be running.
     context = multiprocessing.get_context("spawn")
+    workers = min(len(bags), len(os.sched_getaffinity(0)))
     with (
-        ProcessPoolExecutor(min(len(bags), len(os.sched_getaffinity(0))), context) as pool,
+        ProcessPoolExecutor(workers, context, _end_with_parent) as pool,
         progress("collecting", sum(bag["samples"] for bag in bags), "samples") as bar,
     ):
-        for samples in pool.map(_collect_quietly, bags):
-            bar.update(samples)
+        try:
+            for samples in pool.map(_collect_quietly, bags):
+                bar.update(samples)
+        except BrokenProcessPool:
+            raise UserError("a worker was killed, perhaps for lack of memory: free some.") from None
+
+
+def _end_with_parent() -> None:
+    """Or after Ctrl-C a worker would take the next bag, and after a kill wait for one for ever."""
+    stop = stop_requested()
+
+    def end() -> None:
+        stop.wait()
+        os._exit(1)
+
+    threading.Thread(target=end, daemon=True).start()
 
 
 def _collect_quietly(keywords: dict[str, Any]) -> int:

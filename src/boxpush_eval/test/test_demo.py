@@ -1,4 +1,11 @@
+import contextlib
+import os
+import signal
+import subprocess
+import time
+
 import imageio_ffmpeg
+import pytest
 
 from boxpush_policy import Policy
 
@@ -20,3 +27,25 @@ def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path, m
     assert (operator["condition"], random["condition"]) == ("traffic", "random")
     assert 0.9 <= document["answered"] <= 1
     assert imageio_ffmpeg.count_frames_and_secs(document["video"])[0] == 31
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_stopped_demo_leaves_no_worker(tmp_path, killed):
+    command = ["env", "--default-signal=INT", "boxpush", "demo", "--samples", "600000", "--out"]
+    demo = subprocess.Popen([*command, tmp_path], stderr=subprocess.PIPE, start_new_session=True)
+    workers = min(3, len(os.sched_getaffinity(0)))
+    try:
+        while demo.poll() is None and len(list(tmp_path.glob("bags/*"))) < workers:
+            time.sleep(0.05)
+        if killed:
+            demo.kill()
+        else:
+            os.killpg(demo.pid, signal.SIGINT)
+        _, errors = demo.communicate(timeout=60)  # The pipe closes once all its workers have ended.
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(demo.pid, signal.SIGKILL)
+
+    assert demo.returncode == (-signal.SIGKILL if killed else 130)
+    assert len(list(tmp_path.glob("bags/*"))) == workers
+    assert killed or b"leaked" not in errors
