@@ -50,6 +50,7 @@ def connect(scheduler: str | None, workers: int | None, jobs: int) -> Iterator[C
                 n_workers=min(workers or len(os.sched_getaffinity(0)), jobs),
                 threads_per_worker=1,
                 memory_limit=0,
+                env={"MUJOCO_GL": "disable"},  # A shell's OSMesa would crash TensorFlow.
                 host="127.0.0.1",
                 security=True,
                 scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},

@@ -25,7 +25,8 @@ def experiment(folder):
     )
 
 
-def test_a_lab_trains_is_told_what_to_do_and_gets_figures_of_its_trials(tmp_path):
+def test_a_lab_trains_is_told_what_to_do_and_gets_figures_of_its_trials(tmp_path, monkeypatch):
+    monkeypatch.setenv("MUJOCO_GL", "osmesa")
     collect("single", 30, tmp_path / "lab/alone/monday")
     arguments = ["study", experiment(tmp_path), "--bags", tmp_path / "lab", "--out", tmp_path / "o"]
     verb, options = cli.parse([*map(str, arguments)])
