@@ -9,6 +9,7 @@ from distributed import Client, KilledWorker, as_completed
 from distributed.client import FutureCancelledError
 
 from boxpush_core.errors import UserError
+from boxpush_core.extras import how_to_install
 from boxpush_core.progress import progress
 from boxpush_core.tables import printable
 from boxpush_eval.study.jobs import Job, Training
@@ -47,10 +48,8 @@ def run_all(wanted: Sequence[Job], store: Store, client: Client) -> list[str]:
                     store.add(row)
             except FutureCancelledError:
                 raise UserError("the scheduler is gone: run the same command to go on.") from None
-            except (UserError, OSError, KilledWorker) as error:
-                killed = "it killed several workers, perhaps for lack of memory."
-                cause = killed if isinstance(error, KilledWorker) else error
-                failures.append(printable(f"{job.noun} of {job.name} failed: {cause}"))
+            except Exception as error:  # A full GPU, say, must not end the other jobs.
+                failures.append(printable(f"{job.noun} of {job.name} failed: {_cause(error)}"))
                 bar.write(failures[-1], sys.stderr)
             future.release()
             bar.update()
@@ -59,3 +58,13 @@ def run_all(wanted: Sequence[Job], store: Store, client: Client) -> list[str]:
                 bar.set_postfix_str(f"made {job.noun} {job.name}{seed}", refresh=False)
                 start_those_ready()
     return failures
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KilledWorker):
+        return "it killed several workers, perhaps for lack of memory."
+    if isinstance(error, ModuleNotFoundError):
+        return how_to_install(error.name or "")
+    if isinstance(error, UserError | OSError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

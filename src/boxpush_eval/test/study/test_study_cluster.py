@@ -1,10 +1,12 @@
 """With a real scheduler and real workers, all on loopback."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
 import time
+from dataclasses import replace
 
 import dask.config
 import psutil
@@ -71,17 +73,20 @@ def test_a_local_cluster_is_on_loopback_behind_keys_and_outlives_a_failed_job(tm
     policies = {"plain": {"data": "alone"}, "blind": {"driver": "random"}}
     file = write_experiment(tmp_path, datasets=datasets, policies=policies)
     store, wanted = Store(tmp_path / "out"), planned(file).runs
+    blind = wanted[-1]
+    unforeseen = replace(blind, name="odd", run=replace(blind.run, driver="nobody"))
 
     with store.writing(), connect(None, 1, 1) as client:
         (store.out / "datasets").write_text("in the way")
-        failures = run_all(wanted, store, client)
-        family = [psutil.Process(), *psutil.Process().children()]
+        failures = run_all([unforeseen, *wanted], store, client)
+        family = map(psutil.Process, [os.getpid(), *client.run(os.getpid).values()])
         ports = [each for process in family for each in process.net_connections("tcp")]
         assert {each.laddr.ip for each in ports if each.status == "LISTEN"} == {"127.0.0.1"}
         assert client.scheduler.address.startswith("tls://127.0.0.1:")
 
-    assert len(failures) == 1
-    assert failures[0].startswith("dataset of alone failed")
+    foreseen, other = sorted(failures)
+    assert foreseen.startswith("dataset of alone failed")
+    assert other == "run of odd failed: KeyError: 'nobody'"
     assert [job.name for job in store.left(wanted) if job.noun == "run"] == ["plain", "plain"]
 
 
