@@ -20,6 +20,8 @@ def report(
     document: dict[str, Any] = {"groups": [], "claims": [], "figures": []}
     for experiment in experiments:
         own = [each for key, each in findings.groups.items() if key[0] == experiment.name]
+        for ending in ("-groups.csv", "-claims.csv", ".png", ".pdf"):  # It may have been edited.
+            (folder / f"{experiment.name}{ending}").unlink(missing_ok=True)
         if not own:
             continue
         folder.mkdir(exist_ok=True)

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Outcome:
     if options.out is None and not (options.list or options.dry_run):
         raise UserError("give --out, the folder for the study's results.")
-    if options.report and not options.out.expanduser().is_dir():
+    if options.report and not (options.out.expanduser() / "runs.csv").is_file():
         raise UserError(f"{options.out} holds no study: give the --out of one that has begun.")
     if options.steady and not options.bags:
         raise UserError("--steady is for --bags: in simulation, an experiment's file decides.")

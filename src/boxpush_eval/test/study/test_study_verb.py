@@ -4,9 +4,11 @@ import subprocess
 
 import pytest
 
+from boxpush_core import cli
 from boxpush_eval.study import PAPER, rows
+from boxpush_eval.study.store import Store
 from boxpush_policy.model_file import read_model
-from studies import write_experiment
+from studies import fill, planned, write_experiment
 
 # One of each way to make a policy. Together they reach every experiment.
 SOME = ["static", "mixed", "no-single", "experts-1", "colour-static", "fine-tuned"]
@@ -55,6 +57,22 @@ def test_a_dry_run_shows_the_jobs_and_makes_nothing(tmp_path):
 def test_mistakes_are_refused_before_any_work(boxpush, tmp_path):
     file = write_experiment(tmp_path, evaluations={"short": {"conditions": "foggy"}})
 
+    assert "holds no study" in boxpush.refusal("study", "--report", "--out", tmp_path)
     assert "give --out" in boxpush.refusal("study")
     assert "no conditions 'foggy'" in boxpush.refusal("study", file, "--out", "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_edited_experiment_keeps_no_report_of_what_it_was(tmp_path):
+    claim = {"text": "more", "first": "plain", "second": "plain", "robots": 2}
+    file, out = write_experiment(tmp_path, claims=[claim]), tmp_path / "out"
+    fill(Store(out), planned(file).runs)
+
+    def reported():
+        verb, options = cli.parse(["study", file, "--report", "--out", str(out)])
+        verb.run(options)
+        return {path.name for path in out.glob("report/*")}
+
+    assert reported() == {"mine-claims.csv", "mine-groups.csv", "mine.png", "mine.pdf"}
+    write_experiment(tmp_path, datasets={"alone": {"kind": "single", "samples": 200}})
+    assert reported() == set()
