@@ -71,10 +71,10 @@ def write_csv(path: Path, rows: Rows) -> None:
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.writer(file)
         writer.writerow(rows[0])
-        writer.writerows([_as_text(cell) for cell in row.values()] for row in rows)
+        writer.writerows([as_text(cell) for cell in row.values()] for row in rows)
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     """Keeps a spreadsheet from running the user's text as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky else cell

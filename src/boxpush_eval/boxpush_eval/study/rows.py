@@ -1,7 +1,10 @@
 """runs.csv and models.csv: all that a study keeps of its finished jobs."""
 
 import csv
+import io
+import itertools
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -10,14 +13,16 @@ import pydantic
 
 from boxpush_core.errors import UserError
 from boxpush_core.outputs import atomic
+from boxpush_eval.report.files import as_text
 from boxpush_eval.results import Run
 
 FORMAT_VERSION = 1
+REPLACED = "replaced"  # the folder for files that held more than their rows
 
 Series = Annotated[
     tuple[float, ...],
     pydantic.BeforeValidator(lambda cell: cell.split() if isinstance(cell, str) else cell),
-    pydantic.PlainSerializer(lambda values: " ".join(f"{value:.7g}" for value in values)),
+    pydantic.PlainSerializer(lambda values: " ".join(f"{value:z.7g}" for value in values)),
 ]
 
 
@@ -83,7 +88,9 @@ def read(kind: type[AnyRow], folder: Path) -> list[AnyRow]:
         return []
     fix = "restore the file as it was written, or remove that line to do its job again"
     with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-        reader = csv.DictReader(file)
+        separator = max(",;\t", key=file.readline().count)
+        file.seek(0)
+        reader = csv.DictReader(file, delimiter=separator)
         try:
             lines = [(reader.line_num, line) for line in reader if any(line.values())]
         except csv.Error as error:
@@ -95,10 +102,11 @@ def read(kind: type[AnyRow], folder: Path) -> list[AnyRow]:
         lines.pop()
     rows = []
     for number, line in lines:
+        cells = {key: _as_written(key, cell or "") for key, cell in line.items() if key}
         try:
-            if float(line["format_version"] or "") > FORMAT_VERSION:
+            if float(cells["format_version"]) > FORMAT_VERSION:
                 raise UserError(f"{path} was written by a newer boxpush: upgrade this one.")
-            rows.append(kind.model_validate({key: line[key] for key in line if key}))
+            rows.append(kind.model_validate(cells))
         except pydantic.ValidationError as error:
             first = error.errors()[0]
             cause = f"{first['loc'][0]}: {first['msg']}"
@@ -108,15 +116,30 @@ def read(kind: type[AnyRow], folder: Path) -> list[AnyRow]:
     return rows
 
 
+def _as_written(key: str, cell: str) -> str:
+    if as_text(cell[1:]) == cell:
+        cell = cell[1:]
+    # A spreadsheet may save decimal commas. Only a task's name can have a comma of its own.
+    return cell if key == "task" else cell.replace(",", ".")
+
+
 def _cells(row: Row) -> list[Any]:
-    return [*row.model_dump().values(), FORMAT_VERSION]
+    return [*map(as_text, row.model_dump().values()), FORMAT_VERSION]
 
 
 def write(kind: type[AnyRow], rows: Iterable[AnyRow], folder: Path) -> None:
-    with atomic(folder / kind.file_name) as path, path.open("w", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([*kind.model_fields, "format_version"])
-        writer.writerows(map(_cells, rows))
+    """Keeps a copy of a file that has anything else, such as someone's notes or sums."""
+    path, text = folder / kind.file_name, io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*kind.model_fields, "format_version"])
+    writer.writerows(map(_cells, rows))
+    content = text.getvalue().encode()
+    if path.exists() and not content.startswith(path.read_bytes().rpartition(b"\n")[0]):
+        (folder / REPLACED).mkdir(exist_ok=True)
+        copies = (folder / REPLACED / f"{path.stem}-{number}.csv" for number in itertools.count(1))
+        shutil.copy(path, next(copy for copy in copies if not copy.exists()))
+    with atomic(path) as partial:
+        partial.write_bytes(content)
 
 
 def append(row: Row, folder: Path) -> None:

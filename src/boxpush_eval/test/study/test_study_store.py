@@ -78,3 +78,38 @@ def test_a_folder_in_other_use_is_refused(tmp_path):
         fill(Store(tmp_path / "a"), [])
     with pytest.raises(UserError, match="holds no study"):
         fill(Store(tmp_path), [])
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_rows_with_decimal_commas_read_the_same(jobs, tmp_path, separator):
+    fill(Store(tmp_path), jobs)
+    for file in tmp_path.glob("*.csv"):
+        file.write_text(file.read_text().replace(",", separator).replace(".", ","))
+
+    assert [Store(tmp_path).run_row(job) for job in jobs] == [run_row(job) for job in jobs]
+
+
+def test_notes_and_sums_among_the_rows_are_not_lost(jobs, tmp_path):
+    fill(Store(tmp_path), jobs)
+    header, first, second = (tmp_path / "runs.csv").read_text().splitlines()
+    edited = f"{header},notes\n{first},a jam\n{second},\nmean,,,,,,,,,,3\n"
+    (tmp_path / "runs.csv").write_text(edited)
+
+    for _ in range(2):
+        fill(Store(tmp_path), [])
+
+    assert nouns_left(tmp_path, jobs) == []
+    assert [file.read_text() for file in tmp_path.glob("replaced/*")] == [edited]
+
+
+def test_no_cell_is_a_formula(jobs, tmp_path):
+    store = Store(tmp_path)
+    run = run_row(jobs[0]).model_copy(update={"task": "=1+1"})
+    one_expert = model_row(jobs[0].training).model_copy(update={"entropy": (-0.0, -0.0)})
+    with store.writing():
+        store.add(one_expert)
+        store.add(run)
+
+    assert ",'=1+1," in (tmp_path / "runs.csv").read_text()
+    assert ",0 0," in (tmp_path / "models.csv").read_text()
+    assert Store(tmp_path).run_row(jobs[0]) == run
