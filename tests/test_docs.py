@@ -56,6 +56,8 @@ def belongings(tmp_path_factory):
     shutil.copy(folder / "stuck/stuck_0.mcap", folder / "stuck.mcap")
     shutil.copytree(folder / "monday", folder / "bags/monday")
     collect("single", 60, folder / "bags/colour/single", arena=load_arena("colour"))
+    for number in "123":
+        collect("single", 30, folder / "rounds" / number, seed=2 + int(number))
     shutil.copy(ROOT / "tests/stored/v1/collection.yaml", folder / "mine.yaml")
     shutil.copy(SHIPPED_MODEL, folder / "policy.tflite")
     for name in ("trial-1", "evaluate-1", "evaluate-2"):

@@ -68,5 +68,6 @@ claims:
   - {text: 1.5 times the baseline with 20, first: traffic, second: baseline, robots: 20, times: 1.5}
   - {text: Above the baseline with 10, first: traffic, second: baseline, robots: 10}
   - {text: Above the baseline with 1, first: traffic, second: baseline, robots: 1}
+  - {text: 10 robots deliver more than 1, first: traffic, second: traffic, robots: 10, second_robots: 1}
   - {text: 20 robots deliver more than 10, first: traffic, second: traffic, robots: 20, second_robots: 10}
   - {text: 40 robots deliver more than 20, first: traffic, second: traffic, robots: 40, second_robots: 20}
