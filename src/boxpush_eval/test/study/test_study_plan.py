@@ -91,7 +91,7 @@ def test_every_shipped_claim_is_about_runs_that_are_planned(budget):
 def test_a_named_recipe_is_not_shrunk_and_the_papers_waits_for_its_budget():
     on_cpu, in_full = (trainings(planned("encoders", budget=each)) for each in ("cpu", "paper"))
 
-    assert on_cpu["static-compact"].recipe.training == load_recipe("compact").training
+    assert on_cpu["static-mobilenet"].recipe.training == load_recipe("mobilenet").training
     assert "static-paper" not in on_cpu
     assert in_full["static"].id == in_full["static-paper"].id
 

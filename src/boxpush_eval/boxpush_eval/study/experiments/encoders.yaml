@@ -3,10 +3,9 @@ section: "4.1"
 uses: datasets
 
 policies:
-  static-compact: {label: compact, like: static, base: compact}
   static-mobilenet: {label: mobilenet, like: static, base: mobilenet}
   static-paper: {label: paper, like: static, base: paper, budgets: paper} # It wants a GPU.
-compare: [static, static-compact, static-mobilenet, static-paper]
+compare: [static, static-mobilenet, static-paper]
 
 evaluations:
   steady: {steady: true, seconds: 120, robots: [10, 20]}
