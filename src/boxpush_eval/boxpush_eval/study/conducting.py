@@ -29,6 +29,9 @@ class Study:
     def __init__(self, experiments: Sequence[Experiment], choices: Choices, store: Store) -> None:
         self.experiments, self.choices, self.store = experiments, choices, store
         self.plan = plan(experiments, choices)
+        # An experiment's own, and those that it uses: so no verdict depends on what else is named.
+        widened = [e.model_copy(update={"compare": tuple(e.policies)}) for e in experiments]
+        self._related = plan(widened, replace(choices, only=())).cells
         self.lab = choices.recordings if isinstance(choices.recordings, LabBags) else None
         if not self.lab:  # Whatever the simulator refuses, is refused before any work.
             for run in {replace(job.run, seed=0, driver="model") for job in self.plan.runs}:
@@ -99,12 +102,14 @@ class Study:
         store = self.store
         cells = plan(self.experiments, replace(self.choices, only=())).cells
         if not self.lab:
-            findings = Findings(cells, store, functools.partial(simulated_runs, store))
+            findings = Findings(
+                cells, self._related, store, functools.partial(simulated_runs, store)
+            )
             text, document = report(self.experiments, findings, store.out / "report")
             document |= {"runs": _run_documents(findings), "out": str(store.out)}
             return _outcome([text or f"{store.out} holds no runs of this study."], document)
         trials = LabTrials(store)
-        findings = Findings(cells, store, trials.runs_of)
+        findings = Findings(cells, self._related, store, trials.runs_of)
         text, document = report(self.experiments, findings, store.out / "lab-report")
         left, uncounted = trials.left(self.plan.cells), trials.uncounted(cells)
         to_record, orders = self._to_record()

@@ -70,11 +70,13 @@ class DatasetSpec(Settings):
         return self.model_dump(exclude=resolved_by_plan, exclude_none=True)
 
     @model_validator(mode="after")
-    def _has_its_peers(self) -> Self:
+    def _can_be_collected(self) -> Self:
         if (self.kind == "dynamic") != (self.model is not None):
             raise ValueError("give 'model', the policy of the other robots, for kind dynamic only")
         if self.kind in ("static", "dynamic") and self.robots == 1:
             raise ValueError(f"{self.kind} demonstrations need other robots: give 2 or more")
+        if self.rules == "traffic" and self.view != "onboard":
+            raise ValueError("the traffic rules are driven by camera: leave out 'view'")
         return self
 
 

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scipy import stats
@@ -47,8 +47,7 @@ class Group(NamedTuple):
 
     @property
     def setting(self) -> tuple[object, ...]:
-        run = self.cell.replicates[0][0].run
-        return run.task, run.steady, run.seconds, run.robots, run.conditions, run.finger_m
+        return self.cell.experiment, self.cell.evaluation, self.cell.robots
 
     def values(self, measure: Measure) -> list[float]:
         found = (replicate.value(measure) for replicate in self.replicates)
@@ -64,26 +63,34 @@ def simulated_runs(store: Store, jobs: list[Running]) -> list[Run]:
     return [row.as_run(job.name) for job in jobs if (row := store.run_row(job))]
 
 
+RunsOf = Callable[[list[Running]], list[Run]]
+
+
+def _groups(cells: Iterable[Cell], store: Store, runs_of: RunsOf) -> Iterator[Group]:
+    for cell in cells:
+        replicates = []
+        for jobs in cell.replicates:
+            training, runs = jobs[0].training, runs_of(jobs)
+            if training is None:
+                replicates += [Replicate(None, [run]) for run in runs]
+            elif runs:
+                replicates.append(Replicate(store.model_row(training), runs))
+        if replicates:
+            yield Group(cell, replicates)
+
+
 class Findings:
+    """Of `cells`. The `related` ones only tell how much trainings differ."""
+
     def __init__(
-        self, cells: Iterable[Cell], store: Store, runs_of: Callable[[list[Running]], list[Run]]
+        self, cells: Iterable[Cell], related: Iterable[Cell], store: Store, runs_of: RunsOf
     ) -> None:
-        self.groups: dict[tuple[str, str, str, int], Group] = {}
-        # By setting, and then by job, so that a policy of several experiments counts once.
+        self.groups = {group.cell[:4]: group for group in _groups(cells, store, runs_of)}
+        # By setting, and then by job, so that a policy with two names counts once.
         self._trained: dict[object, dict[str, Group]] = defaultdict(dict)
-        for cell in cells:
-            replicates = []
-            for jobs in cell.replicates:
-                training, runs = jobs[0].training, runs_of(jobs)
-                if training is None:
-                    replicates += [Replicate(None, [run]) for run in runs]
-                elif runs:
-                    replicates.append(Replicate(store.model_row(training), runs))
-            if replicates:
-                group = Group(cell, replicates)
-                self.groups[cell.experiment, cell.policy, cell.evaluation, cell.robots] = group
-                if first := cell.replicates[0][0].training:
-                    self._trained[group.setting].setdefault(first.id, group)
+        for group in _groups(related, store, runs_of):
+            if first := group.cell.replicates[0][0].training:
+                self._trained[group.setting].setdefault(first.id, group)
 
     def _spread(self, group: Group, measure: Measure) -> _Spread | None:
         """Among trainings of one policy; for one trained once, pooled over those that were not."""

@@ -101,8 +101,9 @@ class _Planner:
                 trainings = [self._if_recorded(name, seed) for seed in range(seeds)]
             if choices.recordings and trainings[0] is None:  # No script drives real robots.
                 continue
-            for key in policy.evaluations or experiment.evaluations:
-                spec = experiment.evaluations[key]
+            for key, spec in experiment.evaluations.items():
+                if key not in (policy.evaluations or [key]):
+                    continue
                 for robots in (
                     policy.robots or spec.robots or self._arena(spec.task).defaults.robots
                 ):
@@ -206,6 +207,8 @@ class _Planner:
         for policy in reversed(line):
             recipe = recipe.changed(policy.recipe, source)
             recipe = recipe.changed(self._scaled(name, recipe, policy), source)
+        if recipe.network.encoder not in ("compact", "mobilenet") or recipe.loss.extra:
+            raise self._refusal(name, "use the encoder compact or mobilenet, and no extra loss")
         return recipe.changed(budget.changes) if budget.token else recipe
 
     def _scaled(self, name: str, recipe: Recipe, policy: PolicySpec) -> dict[str, Any]:

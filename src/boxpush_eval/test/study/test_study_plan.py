@@ -182,6 +182,11 @@ SINGLE = {"kind": "single", "samples": 100}
         ({"datasets": {"alone": SINGLE | {"pupil": "plain"}}}, "needs itself"),
         ({"datasets": {"alone": SINGLE | {"kind": "dynamic"}}}, "give 'model'"),
         ({"datasets": {"alone": SINGLE | {"veiw": "direct"}}}, "did you mean 'view'"),
+        ({"datasets": {"alone": SINGLE | {"rules": "traffic", "view": "direct"}}}, "by camera"),
+        (
+            {"policies": {"p": {"data": "alone", "recipe": {"network": {"encoder": "x"}}}}},
+            "compact",
+        ),
         ({"uses": "mine.yaml"}, "uses itself"),
         ({"uses": "datasets", "datasets": {"single": SINGLE}}, "also in datasets"),
         ({"claims": [{"text": "", "first": "plain", "second": "x", "robots": 2}]}, "claims.0"),

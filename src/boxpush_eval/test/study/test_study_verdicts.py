@@ -50,6 +50,22 @@ def test_policies_trained_once_borrow_the_spread_of_those_trained_more_often(tmp
     assert claim["verdict"] == "disagrees"
 
 
+def test_a_verdict_does_not_depend_on_which_other_experiments_are_named(tmp_path):
+    store = Store(tmp_path / "out")
+
+    def claims(*names):
+        study = Study(load_experiments(names), Choices(BUDGETS["cpu"]), store)
+        fill(store, study.plan.runs, lambda job: int(job.training.id[-1], 16))
+        return [
+            each for each in study.report().document["claims"] if each["experiment"] == names[0]
+        ]
+
+    together = claims("ablation", "no-static")
+
+    assert claims("ablation") == together
+    assert all(claim["margin"] for claim in together)
+
+
 def test_with_no_policy_trained_twice_nothing_is_decided(tmp_path):
     claim = judged(tmp_path, {"a": [50], "b": [5]})
 
