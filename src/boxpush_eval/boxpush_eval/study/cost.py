@@ -3,12 +3,12 @@
 from boxpush_eval.study.jobs import Collecting, Job, Running, Training
 
 _SAMPLE_S = 0.0006
-_ROBOT_SECOND_S = 0.0011
+_ROBOT_SECOND_S = 0.0009
 _EXPORT_S = 8.0
-_CONVOLUTION_FILTER_S = 1.1e-6  # a frame, for each filter of the compact encoder
-_MOBILENET_FRAME_S = 0.0023
+_CONVOLUTION_FILTER_S = 1.25e-6  # a frame, for each filter of the compact encoder
+_MOBILENET_FRAME_S = 0.0021
 _UNFROZEN = 3.0  # as against the mobilenet recipe, whose first blocks do not learn
-_HEAD_S = 7e-7  # a window, for each unit of each expert
+_HEAD_S = 2.3e-7  # a window, for each unit of each expert
 
 
 def seconds(job: Job) -> float:

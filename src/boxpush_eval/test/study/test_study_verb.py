@@ -11,7 +11,7 @@ from boxpush_policy.model_file import read_model
 from studies import fill, planned, write_experiment
 
 # One of each way to make a policy. Together they reach every experiment.
-SOME = ["static", "mixed", "no-single", "experts-1", "colour-static", "fine-tuned"]
+SOME = ["static", "mixed", "static-60k", "no-single", "experts-1", "colour-static", "fine-tuned"]
 SMOKE = ["--budget", "smoke", "--only", *SOME, "onboard-operator"]
 
 

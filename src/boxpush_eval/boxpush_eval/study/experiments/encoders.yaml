@@ -3,8 +3,8 @@ section: "4.1"
 uses: datasets
 
 policies:
-  static-mobilenet: {label: mobilenet, like: static, base: mobilenet}
-  static-paper: {label: paper, like: static, base: paper, budgets: paper} # It wants a GPU.
+  static-mobilenet: {label: "π static, mobilenet", like: static, base: mobilenet}
+  static-paper: {label: "π static, paper", like: static, base: paper, budgets: paper} # It wants a GPU.
 compare: [static, static-mobilenet, static-paper]
 
 evaluations:
