@@ -9,7 +9,8 @@ from boxpush_sim.collection import collect
 
 @pytest.fixture(scope="module")
 def bag(tmp_path_factory):
-    return collect("static", 300, tmp_path_factory.mktemp("replay") / "bag", seed=99).bag
+    folder = tmp_path_factory.mktemp("replay") / "bag"
+    return collect("static", 300, folder, seed=99, rules="traffic").bag
 
 
 def test_the_shipped_model_follows_the_operator(boxpush, tmp_path, bag):
