@@ -1,6 +1,7 @@
 """Where results go, without overwriting earlier ones or leaving half a file."""
 
 import contextlib
+import fcntl
 import itertools
 import os
 from collections.abc import Iterator
@@ -23,6 +24,20 @@ def new_folder(chosen: Path | None, verb: str) -> Path:
     refuse_taken(chosen)
     chosen.mkdir(parents=True, exist_ok=True)
     return chosen
+
+
+@contextlib.contextmanager
+def locked(folder: Path, refusal: str) -> Iterator[None]:
+    """Keeps a folder to one writer. A second gets `refusal` at once; a killed one frees it."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UserError(refusal) from None
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def cache_folder(name: str) -> Path:

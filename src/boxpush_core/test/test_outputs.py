@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic, cache_folder, new_file, new_folder
+from boxpush_core.outputs import atomic, cache_folder, locked, new_file, new_folder
 
 
 def test_unnamed_results_get_numbered_folders(tmp_path, monkeypatch):
@@ -35,3 +35,10 @@ def test_the_cache_is_in_the_home_folder_unless_set(tmp_path, monkeypatch):
     assert not cache_folder("samples").is_relative_to(tmp_path)
     monkeypatch.delenv("BOXPUSH_CACHE")
     assert cache_folder("samples") == tmp_path / ".cache" / "boxpush" / "samples"
+
+
+def test_a_folder_has_one_writer_at_a_time(tmp_path):
+    with locked(tmp_path, "first"), pytest.raises(UserError, match="second"):
+        locked(tmp_path, "second").__enter__()
+    with locked(tmp_path, "it was not freed"):
+        pass

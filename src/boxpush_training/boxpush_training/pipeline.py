@@ -1,9 +1,7 @@
 """Bags -> a trained network -> policy.tflite. `train` and `resume` are the package's Python API."""
 
 import contextlib
-import fcntl
 import functools
-import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import new_folder
+from boxpush_core.outputs import locked, new_folder
 from boxpush_policy.model_file import ModelInfo
 from boxpush_training import checkpoint, imagenet, provenance, schedule
 from boxpush_training.backend import device_name, seed_everything
@@ -202,18 +200,12 @@ def _find(what: str, name: str, known: Mapping[str, Part]) -> Part:
 
 @contextlib.contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UserError(f"{folder} is still training: wait for it, or stop it first.") from None
-        yield
+        with locked(folder, f"{folder} is still training: wait for it, or stop it first."):
+            yield
     except KeyboardInterrupt:
         print(f"To go on: boxpush train --resume {folder}", file=sys.stderr)
         raise
-    finally:
-        os.close(descriptor)
 
 
 def _finish(

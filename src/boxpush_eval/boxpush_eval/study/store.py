@@ -1,14 +1,13 @@
 """A study's folder: which jobs it has done, and which are left."""
 
 import contextlib
-import fcntl
 import json
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from boxpush_core.errors import UserError
+from boxpush_core.outputs import locked
 from boxpush_eval.study import rows
 from boxpush_eval.study.jobs import Job, Running, Training
 from boxpush_eval.study.rows import ModelRow, Row, RunRow
@@ -36,12 +35,7 @@ class Store:
         if out.exists() and not any(file.exists() for file in files) and any(out.iterdir()):
             raise UserError(f"{out} is not empty, and holds no study: choose another --out.")
         out.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(out, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise UserError(f"a study is running in {out}: wait for it, or stop it.") from None
+        with locked(out, f"a study is running in {out}: wait for it, or stop it."):
             self._read()
             # Anew, so that no row is appended to half a line.
             rows.write(ModelRow, self._models.values(), out)
@@ -51,8 +45,6 @@ class Store:
                 yield
             finally:
                 shutil.rmtree(out / UNFINISHED, ignore_errors=True)
-        finally:
-            os.close(descriptor)
 
     def add(self, row: Row) -> None:
         rows.append(row, self.out)
