@@ -30,10 +30,10 @@ class Marker:
         self.kind = kind
         self.view = view
         self.episode = 0
-        self.unkept_s = 0.0  # driven since the last episode closed
+        self.started = 0  # episodes so far
+        self.outside_s = 0.0  # driven with no episode open
         self._erase_s = erase_s
         self._session = secrets.randbits(63)
-        self._started = 0
         self._verdicts: deque[Verdict] = deque(maxlen=REPEATED_VERDICTS)
         # The stretches of driving that can still be erased, as [from_s, to_s].
         self._driven: list[list[float]] = []
@@ -45,7 +45,7 @@ class Marker:
     @property
     def _is_keeping(self) -> bool:
         """Whether driving now makes samples: in an episode, or before any was started."""
-        return bool(self.episode) or not self._started
+        return bool(self.episode) or not self.started
 
     def state(self, intent: Intent, now_s: float) -> OperatorState:
         """The message to send now."""
@@ -53,8 +53,8 @@ class Marker:
         if step_s <= OPERATOR_TIMEOUT_S:
             if self._driven:
                 self._driven[-1][1] = now_s
-            else:
-                self.unkept_s += step_s
+            if not self.episode:
+                self.outside_s += step_s
         driving = intent.driving and intent.command.is_finite
         if driving and self._is_keeping and step_s > OPERATOR_TIMEOUT_S:
             self._driven.append([now_s, now_s])
@@ -73,8 +73,8 @@ class Marker:
         if press is Press.KIND:
             self.kind = self._kinds[(self._kinds.index(self.kind) + 1) % len(self._kinds)]
             return Reply(True, f"kind is now {self.kind}")
-        self._started += 1
-        self.episode = self._started
+        self.started += 1
+        self.episode = self.started
         note = "; the driving before it does not count" if self._driven else ""
         self._begin_afresh()
         return Reply(True, f"started {self}{note}")
@@ -82,7 +82,7 @@ class Marker:
     def _begin_afresh(self) -> None:
         self._driven.clear()
         self._driving_at_s = -math.inf
-        self.unkept_s = 0.0
+        self.outside_s = 0.0
 
     def _close(self, action: Action) -> Reply:
         if not self.episode:

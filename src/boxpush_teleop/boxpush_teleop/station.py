@@ -26,6 +26,7 @@ class Station:
         self._pressed = False
         self._problems: list[str] | None = None
         self._alarm_s = -float("inf")
+        self._samples = 0
 
     def press(self, press: Press, now_s: float) -> bool:
         """Whether it was carried out."""
@@ -62,10 +63,7 @@ class Station:
 
     def watch(self, now_s: float) -> None:
         """Raises the alarm on a new problem, and again and again while an episode suffers it."""
-        if self.marker.unkept_s > _FORGOTTEN_AFTER_S:
-            self.marker.unkept_s = 0.0
-            self._say("no episode is open: this driving does not count", True)
-            self.rumble.play(REFUSED, now_s)
+        self._notice_a_forgotten_start(now_s)
         problems = list(self.status.get(now_s).problems)
         before, self._problems = self._problems, problems
         if before is None:
@@ -80,6 +78,18 @@ class Station:
         status = self.status.get(now_s)
         figures = [status.rates, status.mix] if status.kinds else []
         return " | ".join([*status.problems, str(self.marker), *figures])
+
+    def _notice_a_forgotten_start(self, now_s: float) -> None:
+        # Until our first Start, driving counts unless the bag has episodes from before we were
+        # restarted. Only the recorder's count can tell.
+        status = self.status.get(now_s)
+        before, self._samples = self._samples, sum(status.samples)
+        if not self.marker.started and (status.problems or self._samples != before):
+            self.marker.outside_s = 0.0
+        if self.marker.outside_s > _FORGOTTEN_AFTER_S:
+            self.marker.outside_s = 0.0
+            self._say("no episode is open: this driving does not count", True)
+            self.rumble.play(REFUSED, now_s)
 
     def _alarm(self, now_s: float) -> None:
         self._alarm_s = now_s

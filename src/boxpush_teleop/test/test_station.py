@@ -78,12 +78,20 @@ def test_a_take_over_with_no_recorder_is_quiet_but_an_episode_is_not(desk):
 
 
 def test_a_forgotten_start_is_pointed_out(desk):
-    desk.spend(60)
+    for second in range(60):
+        desk.spend(1, WELL._replace(samples=[5 * second, 0]))
     desk.buzzes_for(Press.START)
     desk.buzzes_for(Press.SAVE)
     assert desk.warnings == []
     desk.spend(20)
     assert desk.warnings == ["no episode is open: this driving does not count"]
+
+
+def test_so_is_one_after_a_restart_into_a_bag_that_has_episodes(desk):
+    desk.spend(19)
+    assert desk.warnings == []
+    desk.spend(2)
+    assert (desk.warnings, desk.buzzes) == (["no episode is open: this driving does not count"], 1)
 
 
 def test_a_window_cannot_mark_while_nothing_would_be_sent():
