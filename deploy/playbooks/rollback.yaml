@@ -9,24 +9,31 @@
       changed_when: false
       register: listed
 
-    - name: Note the model in use
+    - name: Note them
       ansible.builtin.set_fact:
-        in_use: "{{ listed.stdout_lines[-1] | from_json | last | default({'at': 0, 'sha256': 'none'}) }}"
+        pushes: "{{ [{'at': 0, 'sha256': 'none'}] + listed.stdout_lines[-1] | from_json }}"
 
 - name: Undo the latest push
   hosts: robots
   vars:
-    latest: >-
-      {{ groups.robots | map('extract', hostvars) | selectattr('in_use', 'defined')
-         | map(attribute='in_use') | max(attribute='at') }}
+    all_pushes: >-
+      {{ groups.robots | map('extract', hostvars) | selectattr('pushes', 'defined')
+         | map(attribute='pushes') | flatten }}
+    latest: "{{ all_pushes | max(attribute='at') }}"
+    other_model_at: >-
+      {{ all_pushes | rejectattr('sha256', 'eq', latest.sha256) | map(attribute='at')
+         | max | default(-1) }}
+    in_use: "{{ pushes | last }}"
+    # One model may have been pushed in several goes, or once before another model.
+    had_latest: "{{ in_use.at > other_model_at | int }}"
   tasks:
     - name: Report
-      when: in_use.sha256 != latest.sha256
+      when: not had_latest
       ansible.builtin.debug:
-        msg: "never had the latest push; keeps model {{ in_use.sha256[:12] }}"
+        msg: "was not changed by the latest push; keeps model {{ in_use.sha256[:12] }}"
 
     - name: Step back
-      when: in_use.sha256 == latest.sha256
+      when: had_latest
       block:
         - name: Go back to the earlier model
           ansible.builtin.command:

@@ -51,8 +51,26 @@ def test_a_push_is_taken_up_and_rolled_back_only_where_it_arrived(fleet):
     assert outcomes.pop("mouse3").startswith("UNREACHABLE")
     assert outcomes == {
         "mouse1": f"ok up with model {old[:12]}",
-        "mouse2": f"ok never had the latest push; keeps model {old[:12]}",
+        "mouse2": f"ok was not changed by the latest push; keeps model {old[:12]}",
     }
+
+
+def test_a_rollback_spares_a_robot_that_had_the_latest_model_all_along(fleet):
+    first, good, bad = (model(fleet.folder / f"{n}.tflite", n / 10) for n in (1, 2, 3))
+    files = {first: "1.tflite", good: "2.tflite", bad: "3.tflite"}
+    histories = {
+        "mouse1": {1: first, 2: good, 3: bad, 4: good},
+        "mouse2": {1: first, 2: good},  # Was off for the third push.
+        "mouse3": {1: first, 5: good},  # Was off until the fourth was repeated.
+    }
+    for name, history in histories.items():
+        home = fleet.robot(name)
+        for number, (at, sha256) in enumerate(history.items(), 1):
+            path = home / f"models/{number:06}-{at}-{sha256}.tflite"
+            path.hardlink_to(fleet.folder / files[sha256])
+
+    models = {name: outcome.split()[-1] for name, outcome in fleet.run("rollback").items()}
+    assert models == {"mouse1": bad[:12], "mouse2": good[:12], "mouse3": first[:12]}
 
 
 def test_pull_frees_what_it_verified_and_leaves_a_recording_alone(fleet):
