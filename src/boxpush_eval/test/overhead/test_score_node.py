@@ -61,7 +61,11 @@ def test_a_live_camera_is_scored_over_dds():
 
         reset = lab.create_client(Trigger, "score/reset")
         until(reset.service_is_ready)
-        until(reset.call_async(Trigger.Request()).done)
+        asked = []  # More than once, since DDS can lose the answer to a new client.
+        until(
+            lambda: any(answer.done() for answer in asked),
+            lambda: asked.append(reset.call_async(Trigger.Request())),
+        )
         assert show(frames[0], 200, 0).delivered == 0
         node.destroy_node()
         lab.destroy_node()

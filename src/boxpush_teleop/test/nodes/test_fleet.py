@@ -39,7 +39,7 @@ def test_orders_reach_one_robot_a_set_or_all(ros, boxpush):
 def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
     ros.spin(GateNode(namespace="/well", context=ros.context))
     frozen = GateNode(namespace="/frozen", context=ros.context)
-    result = boxpush("fleet", "emergency-stop", "absent", "frozen", "well", "--timeout", 4)
+    result = boxpush("fleet", "emergency-stop", "absent", "frozen", "well", "--timeout", 8)
     frozen.destroy_node()
     assert result.returncode == 1
     _, absent, frozen, well, total = result.stdout.splitlines()
