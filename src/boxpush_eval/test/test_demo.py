@@ -31,7 +31,7 @@ def test_a_small_demo_goes_from_nothing_to_a_fleet_over_ros(boxpush, tmp_path, m
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_stopped_demo_leaves_no_worker(tmp_path, killed):
-    command = ["env", "--default-signal=INT", "boxpush", "demo", "--samples", "600000", "--out"]
+    command = ["boxpush", "demo", "--samples", "600000", "--out"]
     demo = subprocess.Popen([*command, tmp_path], stderr=subprocess.PIPE, start_new_session=True)
     workers = min(3, len(os.sched_getaffinity(0)))
     try:
