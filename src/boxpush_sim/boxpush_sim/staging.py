@@ -30,11 +30,11 @@ def _no_floor(arena: Arena, point_m: Floats, hole_margin_m: float, radius_m: flo
     return bool(in_wall) or any(goal.in_tower(point_m, radius_m) for goal in arena.goals)
 
 
-def _place(layout: Layout, robot: int, point_m: Floats, yaw: float) -> None:
+def _place(layout: Layout, robot: int, point_m: Floats, yaw: float, room_m: float = 0.08) -> None:
     """Leaves the robot to be scattered if there is no room at this point."""
     inside = (np.abs(point_m) <= np.divide(layout.arena.size_m, 2) - ROBOT_RADIUS_M).all()
     blocked = _no_floor(layout.arena, point_m, 0.03, ROBOT_RADIUS_M)
-    if inside and not blocked and len(layout.free(point_m[None], 0.08)):
+    if inside and not blocked and len(layout.free(point_m[None], room_m)):
         layout.poses[robot] = *point_m, yaw
 
 
@@ -226,6 +226,15 @@ def recovery(layout: Layout) -> None:
     _hand_out_boxes(layout, chances, _some_boxes(layout))
 
 
+def _place_ahead(layout: Layout, ahead_m: float, left_m: float, yaw: float) -> None:
+    """Parks a robot at this pose in the frame of the operator's."""
+    layout.scatter([0])
+    pose = layout.poses[0]
+    point_m = pose[:2] + ahead_m * _towards(pose[2]) + left_m * _towards(pose[2] + math.pi / 2)
+    if layout.robots > 1:
+        _place(layout, 1, point_m, pose[2] + yaw, room_m=0.04)
+
+
 def _about_to_shove(layout: Layout) -> None:
     """Pushing a box at a robot that stands by the hole: how nearly all robots are lost."""
     rng = layout.rng
@@ -238,8 +247,41 @@ def _about_to_shove(layout: Layout) -> None:
     _hand_out_boxes(layout, [0.9] + [0.3] * (layout.robots - 1), _some_boxes(layout))
 
 
+def _box_to_box(layout: Layout) -> None:
+    """Head-on near the hole, each with a box. The two boxes hide how near the other robot is."""
+    rng = layout.rng
+    _place_at_goal(layout, 0, rng.uniform(0.4, 1.0), spread=0.3)
+    yaw = math.pi + rng.normal(0, 0.2)
+    _place_ahead(layout, 0.29 + rng.exponential(0.05), rng.normal(0, 0.025), yaw)
+    _hand_out_boxes(layout, [1.0, 0.9][: layout.robots], _some_boxes(layout))
+    if rng.random() < 0.35:  # Only its box stays, or a policy would stop for any two in a row.
+        layout.poses[1 : layout.robots] = np.nan
+        layout.scatter(range(layout.robots))
+
+
+def _hooked(layout: Layout) -> None:
+    """Finger in finger with an oncoming robot, and the tower in view."""
+    rng = layout.rng
+    _place_at_goal(layout, 0, rng.uniform(0.4, 1.3), spread=0.5)
+    _place_ahead(layout, rng.uniform(0.15, 0.22), -rng.uniform(0.11, 0.122), math.pi)
+    _hand_out_boxes(layout, [], _some_boxes(layout))
+
+
+def _last_boxes(layout: Layout) -> None:
+    """Circling by a wall, with a box or two left far off: the easiest to overlook."""
+    rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
+    outwards = rng.integers(4) * math.pi / 2
+    yaw = outwards - math.pi / 2
+    point_m = (half_m - rng.uniform(0.14, 0.3)) * _towards(outwards)
+    point_m += half_m * rng.uniform(-0.9, 0) * _towards(yaw)
+    _place(layout, 0, point_m, yaw + rng.normal(-0.15, 0.25))
+    _place_ahead(layout, rng.uniform(0.4, 1.2), rng.normal(0, 0.05), 0.15)
+    _hand_out_boxes(layout, [], int(rng.integers(1, 3)))
+
+
 def _traffic_recovery(layout: Layout) -> None:
-    (_about_to_shove if layout.rng.random() < 0.55 else recovery)(layout)
+    stages = _about_to_shove, _box_to_box, _hooked, _last_boxes, recovery
+    stages[layout.rng.choice(len(stages), p=[0.3, 0.3, 0.05, 0.13, 0.22])](layout)
 
 
 STAGES: dict[str, Stage] = {

@@ -39,6 +39,26 @@ def test_it_backs_off_from_a_robot_at_the_edge_and_pushes_on_without_one():
     assert OPERATOR.command(staged([pusher], [box]), 0).linear > 0.2
 
 
+def test_it_backs_off_from_a_robot_behind_two_boxes():
+    robots, boxes = [(-0.9, 0, 0), (-0.61, 0, math.pi)], [(-0.795, 0, 0), (-0.715, 0, 0)]
+    assert OPERATOR.command(staged(robots, boxes), 0).linear < -0.1
+    assert OPERATOR.command(staged(robots[:1], boxes), 0).linear > 0.2
+
+
+@pytest.mark.parametrize("yaw", [0, 1, 2])
+def test_two_with_their_fingers_hooked_come_apart(yaw):
+    x, y = 1.25 + 0.1 * math.cos(yaw - 0.66), 0.9 + 0.1 * math.sin(yaw - 0.66)
+    simulation = staged([(2.5 - x, 1.8 - y, yaw), (x, y, yaw + math.pi)])
+    drive(simulation, 15)
+    assert simulation.travel_m.min() > 1.2
+
+
+def test_a_box_against_a_wall_does_not_pin_it():
+    simulation = staged([(1.6, 0, 0)], [(1.709, 0.02, 0)])
+    drive(simulation, 10)
+    assert simulation.delivered == 1
+
+
 @pytest.mark.parametrize("yaw", [0, 1.5, 3, 4.5])
 def test_with_no_work_it_circles_clockwise_by_the_walls(yaw):
     simulation = staged([(0.9, 0.2, yaw)])
@@ -55,7 +75,7 @@ def test_what_is_behind_it_changes_nothing():
 
 
 @settings(max_examples=60)
-@given(st.sampled_from(["static", "recovery"]), st.integers(2, 30), st.integers(0, 2**31))
+@given(st.sampled_from(["static", "recovery"]), st.integers(1, 30), st.integers(0, 2**31))
 def test_it_keeps_the_limits_and_never_reverses_with_the_hole_behind(kind, robots, seed):
     simulation = Simulation(ARENA, robots, seed, stage=TRAFFIC_STAGES[kind])
     for robot in range(robots):

@@ -29,7 +29,6 @@ class Choosiness(NamedTuple):
     claimed_m: float = 0.35  # A box this near to another robot is left to it.
     # Favouring what lies ahead keeps it from changing its mind.
     per_radian: float = 0.8  # How much further a box seems for lying to one side.
-    worst_m: float = math.inf  # It leaves a box that seems further than this.
 
 
 _EAGER = Choosiness()
@@ -44,7 +43,7 @@ def handiest_box(view: View, allowed: Flags, choosiness: Choosiness = _EAGER) ->
     # Turning to one of these would only sweep it along with the outside of a finger.
     alongside = (distances_m < 0.19) & (bearings > 0.55)
     costs_m = distances_m * (1 + choosiness.per_radian * bearings)
-    wanted = allowed & ~claimed & ~alongside & (costs_m < choosiness.worst_m)
+    wanted = allowed & ~claimed & ~alongside
     if not wanted.any():
         return None
     return np.asarray(view.boxes_m[np.where(wanted, costs_m, math.inf).argmin()])

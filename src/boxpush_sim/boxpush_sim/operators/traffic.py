@@ -34,30 +34,32 @@ class _Manners(NamedTuple):
     swerve_rad_s: float
     brake_m: tuple[float, float]
     brake_aside_m: tuple[float, float]
-    blocked_m_s: float
 
 
 # Each swerves to one side only, so that a policy has no "left or right" to average into "straight".
-# Pushing on would shove a robot at the edge into the hole, so the one with a box backs off.
-_WITH_BOX = _Manners((0.63, 0.38), (0.22, 0.11), -0.9, (0.4, 0.31), (0.18, 0.12), -0.12)
-_EMPTY = _Manners((0.59, 0.34), (0.32, 0.21), 3.0, (0.43, 0.29), (0.19, 0.13), 0.0)
-_CHOOSINESS = Choosiness(claimed_m=0.37, per_radian=2.2, worst_m=1.9)
-_FEW_BOXES = (4, 2)  # In view. It then goes out of its way, or the last ones would be left lying.
-_DETOUR_M = 3.0
-_STEERING_PER_S = 3.8
+# Both back off: pushing on would shove a robot at the edge into the hole, and two that only turned
+# would hook their fingers and circle each other for ever.
+_WITH_BOX = _Manners((0.52, 0.27), (0.22, 0.11), -1.7, (0.45, 0.35), (0.17, 0.11))
+_EMPTY = _Manners((0.86, 0.61), (0.28, 0.17), 3.5, (0.62, 0.36), (0.24, 0.18))
+_BLOCKED_M_S = -0.12
+_CHOOSINESS = Choosiness(claimed_m=0.5, per_radian=3.2)
+_STEERING_PER_S = 4.4
 
-_EDGE_AHEAD_M = (0.22, 0.1)  # From the axle: the box drops at the second.
+_EDGE_AHEAD_M = (0.2, 0.1)  # From the axle: the box drops at the second.
 _ON_CARPET_M = (0.25, 0.17)  # From the floor in front of the fingers to the hole.
-_AT_HOLE_M = (0.11, 0.03)
-_TOWER_NEAR_M = (1.65, 1.25)
+_AT_HOLE_M = (0.17, 0.09)
+_TOWER_NEAR_M = (1.55, 1.15)
 _TOWER_IN_FRONT = (-1.1, -0.6)  # Its bearing, in radians.
-_WALL_AHEAD_M = (0.63, 0.2)
+_WALL_AHEAD_M = (0.85, 0.14)
+_BOX_AT_WALL_M = (0.25, 0.16)
 
 _LEFT, _RIGHT = LIMITS.angular, -LIMITS.angular
-_SEEK_TOWER = Command(0.135, _RIGHT)
+_CRUISE = Command(LIMITS.linear, -0.1)  # Off the wall now and then, to see the boxes in the middle.
+_SEEK_TOWER = Command(0.16, _RIGHT)
+_TURN_RIGHT = Command(0.0, _RIGHT)
 _SHUN_TOWER = Command(-LIMITS.linear, _LEFT)
-_LEAVE_HOLE = Command(-LIMITS.linear, 1.4)
-_CREEP_M_S = 0.09
+_LEAVE_HOLE = Command(-LIMITS.linear, 0.0)  # Turning at the edge invites a shove from the side.
+_CREEP_M_S = 0.1
 
 
 def operate(arena: Arena, view: View) -> Command:
@@ -73,15 +75,16 @@ def _nearest(towers_m: Floats) -> Floats | None:
 
 def _deliver(arena: Arena, view: View, tower_m: Floats | None) -> Command:
     if tower_m is None:
-        return _give_way(_SEEK_TOWER, view, _WITH_BOX._replace(blocked_m_s=0.0), math.inf)
+        # Pushed against a wall, the box would keep the robot from turning.
+        command = blend(_SEEK_TOWER, _TURN_RIGHT, ramp(to_wall(arena, view.pose), _BOX_AT_WALL_M))
+        return _give_way(command, view, _WITH_BOX, math.inf)
     to_hole_m = to_holes(arena, view.pose, STRAIGHT, 0.0)[0]
-    command = towards(tower_m, 0.07, _STEERING_PER_S)
+    command = towards(tower_m, 0.05, _STEERING_PER_S)
     return _slow_at_edge(_give_way(command, view, _WITH_BOX, max(to_hole_m + 0.05, 0.3)), to_hole_m)
 
 
 def _fetch(arena: Arena, view: View, tower_m: Floats | None) -> Command:
-    worst_m = _CHOOSINESS.worst_m + _DETOUR_M * ramp(len(view.boxes_m), _FEW_BOXES)
-    box_m = handiest_box(view, reachable(arena, view), _CHOOSINESS._replace(worst_m=worst_m))
+    box_m = handiest_box(view, reachable(arena, view), _CHOOSINESS)
     if box_m is None:
         command = _circle(arena, view, tower_m)
     else:
@@ -97,7 +100,7 @@ def _fetch(arena: Arena, view: View, tower_m: Floats | None) -> Command:
 
 def _circle(arena: Arena, view: View, tower_m: Floats | None) -> Command:
     """Left from the tower and right from the walls, which makes one clockwise stream."""
-    command = Command(LIMITS.linear, 0.0)
+    command = _CRUISE
     if tower_m is not None:
         x, y = tower_m
         near = ramp(math.hypot(x, y), _TOWER_NEAR_M) * ramp(math.atan2(y, x), _TOWER_IN_FRONT)
@@ -105,7 +108,7 @@ def _circle(arena: Arena, view: View, tower_m: Floats | None) -> Command:
     at_wall = ramp(to_wall(arena, view.pose), _WALL_AHEAD_M)
     # A swerve to the left would cancel the turn from the wall, and the whole stream would stand.
     manners = _EMPTY._replace(swerve_rad_s=(1 - at_wall) * _EMPTY.swerve_rad_s)
-    return _give_way(blend(command, Command(0.0, _RIGHT), at_wall), view, manners, 0.6)
+    return _give_way(blend(command, _TURN_RIGHT, at_wall), view, manners, 0.6)
 
 
 def _give_way(command: Command, view: View, manners: _Manners, reach_m: float) -> Command:
@@ -118,7 +121,8 @@ def _give_way(command: Command, view: View, manners: _Manners, reach_m: float) -
             near = ramp(room_m, manners.swerve_ahead_m) * ramp(aside_m, manners.swerve_aside_m)
             close = ramp(room_m, manners.brake_m) * ramp(aside_m, manners.brake_aside_m)
             swerve, brake = max(swerve, in_the_way * near), max(brake, in_the_way * close)
-    linear = command.linear - brake * max(command.linear - manners.blocked_m_s, 0.0)
+    blocked_m_s = _BLOCKED_M_S if len(view.towers_m) else 0.0
+    linear = command.linear - brake * max(command.linear - blocked_m_s, 0.0)
     return LIMITS.clamp(Command(linear, command.angular + swerve * manners.swerve_rad_s))
 
 

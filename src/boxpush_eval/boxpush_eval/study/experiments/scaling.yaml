@@ -56,8 +56,8 @@ policies:
   traffic-operator: {driver: traffic, robots: 40, runs: 3, evaluations: steady}
 
 evaluations:
-  steady: {steady: true, robots: [1, 10, 20, 40], runs: 10, first_seed: 5000}
-  clearing: {robots: [10, 20, 40], runs: 10, first_seed: 5000}
+  steady: {steady: true, robots: [1, 10, 20, 40], runs: 10, first_seed: 6000}
+  clearing: {robots: [10, 20, 40], runs: 10, first_seed: 6000}
 
 panels:
   - {kind: fleet, title: Throughput in steady state, policies: [baseline, traffic]}
