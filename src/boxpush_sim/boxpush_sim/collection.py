@@ -20,7 +20,8 @@ from boxpush_sim.demonstrating import Frame, by_hand, disturbed
 from boxpush_sim.drivers import OPERATORS, Driver, PolicyDriver, TrafficOperator
 from boxpush_sim.robot import FINGER_M
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
-from boxpush_sim.staging import STAGES, TRAFFIC_STAGES
+from boxpush_sim.staging import STAGES
+from boxpush_sim.traffic_staging import TRAFFIC_STAGES
 
 # Many short episodes show more lights, layouts and mishaps than a few long ones.
 EPISODE_SAMPLES = {"single": 48, "static": 24, "dynamic": 150, "recovery": 5}

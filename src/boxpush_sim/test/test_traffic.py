@@ -13,7 +13,7 @@ from boxpush_sim.demonstrating import by_hand
 from boxpush_sim.drivers import PolicyDriver, TrafficOperator, fleet_commands
 from boxpush_sim.perception import onboard_view
 from boxpush_sim.simulation import Simulation
-from boxpush_sim.staging import TRAFFIC_STAGES
+from boxpush_sim.traffic_staging import TRAFFIC_STAGES
 from boxpush_training.dataset import load_dataset
 from staged import ARENA, hold, staged
 from tiny_model import tiny_model
@@ -45,12 +45,10 @@ def test_it_backs_off_from_a_robot_behind_two_boxes():
     assert OPERATOR.command(staged(robots[:1], boxes), 0).linear > 0.2
 
 
-@pytest.mark.parametrize("yaw", [0, 1, 2])
-def test_two_with_their_fingers_hooked_come_apart(yaw):
-    x, y = 1.25 + 0.1 * math.cos(yaw - 0.66), 0.9 + 0.1 * math.sin(yaw - 0.66)
-    simulation = staged([(2.5 - x, 1.8 - y, yaw), (x, y, yaw + math.pi)])
+def test_two_with_their_fingers_hooked_come_apart():
+    simulation = staged([(1.1, 1.1, 0), (1.27, 0.98, math.pi)])
     drive(simulation, 15)
-    assert simulation.travel_m.min() > 1.2
+    assert simulation.travel_m.min() > 2
 
 
 def test_a_box_against_a_wall_does_not_pin_it():
