@@ -90,6 +90,8 @@ def run(options: argparse.Namespace) -> Outcome:
     setup = setup_from(options)
     if not (options.video or options.bags or (options.counts and not options.still)):
         raise UserError("there is nothing to score: give --video, --bags or --counts.")
+    if not options.still:
+        refuse_taken(options.out)
     footages = _footages(options)
     if len(footages) > 1 and (options.counts or options.still):
         raise UserError("--counts and --still go with one run: give one video or bag.")
@@ -98,7 +100,6 @@ def run(options: argparse.Namespace) -> Outcome:
 
     from boxpush_core.arena import load_arena
 
-    refuse_taken(options.out)
     load_arena(setup.task)
 
     from dataclasses import replace
@@ -154,9 +155,11 @@ def run(options: argparse.Namespace) -> Outcome:
 
 def _footages(options: argparse.Namespace) -> "list[Footage]":
     from boxpush_core.bags.bag import find_bags
-    from boxpush_eval.overhead.footage import from_bag, from_video
 
     bags = {bag.path.resolve(): bag for path in options.bags or () for bag in find_bags(path)}
+
+    from boxpush_eval.overhead.footage import from_bag, from_video  # OpenCV is slow to load.
+
     videos = {path.resolve(): path for path in options.video or ()}
     return [*map(from_video, videos.values())] + [
         from_bag(bag, options.camera_topic) for bag in bags.values()
