@@ -31,7 +31,7 @@ class Marker:
         self.view = view
         self.episode = 0
         self.started = 0  # episodes so far
-        self.outside_s = 0.0  # driven with no episode open
+        self.outside_s = 0.0  # on the move with no episode open
         self._erase_s = erase_s
         self._session = secrets.randbits(63)
         self._verdicts: deque[Verdict] = deque(maxlen=REPEATED_VERDICTS)
@@ -53,7 +53,7 @@ class Marker:
         if step_s <= OPERATOR_TIMEOUT_S:
             if self._driven:
                 self._driven[-1][1] = now_s
-            if not self.episode:
+            if not (self.episode or intent.command.is_stop):
                 self.outside_s += step_s
         driving = intent.driving and intent.command.is_finite
         if driving and self._is_keeping and step_s > OPERATOR_TIMEOUT_S:

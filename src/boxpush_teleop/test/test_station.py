@@ -87,11 +87,17 @@ def test_a_forgotten_start_is_pointed_out(desk):
     assert desk.warnings == ["no episode is open: this driving does not count"]
 
 
-def test_so_is_one_after_a_restart_into_a_bag_that_has_episodes(desk):
+def test_a_restarted_teleop_notices_that_its_driving_adds_no_samples(desk):
     desk.spend(19)
     assert desk.warnings == []
     desk.spend(2)
     assert (desk.warnings, desk.buzzes) == (["no episode is open: this driving does not count"], 1)
+
+
+def test_a_long_wait_with_the_dead_man_held_earns_no_buzz(desk):
+    desk.intent = lambda _: Intent(True, Command(0.0, 0.0))
+    desk.spend(60)
+    assert desk.warnings == []
 
 
 def test_a_window_cannot_mark_while_nothing_would_be_sent():
