@@ -39,7 +39,9 @@ def install(folder: Path, upload: Path, sha256: str, at: int) -> None:
     try:
         _check(upload, sha256)
         sync(upload)
-        last = (history(folder) or [Push(0, 0, "")])[-1]
+        pushes = history(folder) or [Push(0, 0, "")]
+        # A rollback goes by these times, and a laptop's clock can be set back.
+        last, at = pushes[-1], max(at, *(earlier.at + 1 for earlier in pushes))
         # The same model again replaces its file, and is no new step to roll back.
         push = last if last.sha256 == sha256 else Push(last.number + 1, at, sha256)
         upload.replace(folder / push.file_name)

@@ -46,6 +46,12 @@ def test_rollbacks_step_back_through_the_different_models(tmp_path, push):
         models.undo(tmp_path)
 
 
+def test_a_later_push_counts_as_later_whatever_the_laptops_clock_says(tmp_path, push):
+    push(0.1), push(0.2)
+    first, second = models.history(tmp_path)
+    assert first.at < second.at
+
+
 def test_a_damaged_upload_or_one_that_is_no_model_changes_nothing(tmp_path, push):
     push(0.1)
     before = list(tmp_path.iterdir())
