@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import zstandard
-from rosbags.serde import SerdeError
 
 from boxpush_core import message_types as types
 from boxpush_core.bags import timeline
 from boxpush_core.bags.bag import Bag, no_messages
-from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
+from boxpush_core.bags.camera import Frame, read_frames
+from boxpush_core.bags.messages import decode
+from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.threads import map_in_threads
 from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
 from boxpush_core.command import POLICY_FRAME_ID
@@ -25,8 +25,6 @@ from boxpush_core.progress import progress
 from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
 
 Converted = TypeVar("Converted")
-
-_HEAVY_BYTES = 10_000  # A JPEG of about 320x240.
 
 
 @dataclass
@@ -59,7 +57,7 @@ def read_recording(
     convert: Callable[[Any], Converted],
     keep: Callable[[Converted], object] = lambda _: None,
 ) -> Recording:
-    """Calls `convert` with each selected image message, and `keep` with its results in order.
+    """Calls `convert` with each selected image, and `keep` with its results in order.
 
     `convert` may run in several threads at once. It refuses a bad frame with a UserError.
     """
@@ -69,44 +67,27 @@ def read_recording(
     except UserError as error:
         raise type(error)(f"{bag.path} {error}") from None
 
-    def attempt(frame: _Frame) -> tuple[_Frame, Converted | UserError]:
+    def attempt(frame: Frame[_Place]) -> tuple[_Place, Converted | UserError]:
         try:
-            message = _decode(frame.data, camera)
-            if frame.repeated and (message.header.stamp.sec or message.header.stamp.nanosec):
-                raise UserError("the camera repeated a frame, stamp and all")
-            return frame, convert(message)
+            return frame.place, convert(frame.unpack().image)
         except UserError as refusal:
-            return frame, refusal
-
-    def is_heavy(frame: _Frame) -> bool:
-        return camera.type == types.COMPRESSED_IMAGE and len(frame.data) > _HEAVY_BYTES
+            return frame.place, refusal
 
     reader = _Reader(bag, camera, commands, rate_hz)
     with progress(f"reading {bag.path.name}", counts.total(), "messages") as bar:
-        for frame, result in map_in_threads(attempt, reader.frames(), is_heavy):
+        for place, result in map_in_threads(attempt, reader.frames(), lambda f: f.is_heavy):
             if isinstance(result, UserError):
                 reader.refuse(result)
             else:
-                reader.take(frame)
+                reader.take(place)
                 keep(result)
-            bar.update(frame.position - bar.n)
+            bar.update(place.position - bar.n)
     return reader.recording()
 
 
-class _Frame(NamedTuple):
+class _Place(NamedTuple):
     position: int
     first: bool
-    repeated: bool
-    data: bytes
-
-
-def _decode(data: bytes, topic: Topic) -> Any:
-    try:
-        if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
-            data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
-        return types.typestore().deserialize_cdr(memoryview(data), topic.type)
-    except (SerdeError, zstandard.ZstdError, MemoryError):
-        raise UserError(f"not a {topic.type} message") from None
 
 
 class _Reader:
@@ -115,7 +96,6 @@ class _Reader:
     def __init__(self, bag: Bag, camera: Topic, commands: Topic, rate_hz: float) -> None:
         self._bag, self._camera, self._commands, self._rate_hz = bag, camera, commands, rate_hz
         self._selector = FrameSelector(rate_hz)
-        self._choice = Choice.SKIP
         self._times_ns = array("q")
         self._offered, self._taken, self._commanded = array("q"), array("q"), array("q")
         self._fresh = array("b")
@@ -126,38 +106,34 @@ class _Reader:
         self._bad_commands = 0
         self._notes = list(bag.notes)
 
-    def frames(self) -> Iterator[_Frame]:
+    def frames(self) -> Iterator[Frame[_Place]]:
         """Goes through the whole bag, and notes the commands on the way."""
-        previous = b""
-        for topic, data in self._bag.messages(self._wanted, self._damage):
-            if topic == self._camera:
-                yield _Frame(
-                    self._offered[-1], self._choice is Choice.FIRST, data == previous, data
-                )
-                previous = data
-            else:
-                self._command(data)
+        return read_frames(
+            self._bag, self._camera, self._select, self._damage, self._wanted, self._command
+        )
 
-    def take(self, frame: _Frame) -> None:
-        self._taken.append(frame.position)
-        self._fresh.append(frame.first or self._after_refusal)  # As on the robot.
+    def take(self, place: _Place) -> None:
+        self._taken.append(place.position)
+        self._fresh.append(place.first or self._after_refusal)  # As on the robot.
         self._after_refusal = False
 
     def refuse(self, refusal: UserError) -> None:
         self._refusals[str(refusal).rstrip(".")] += 1
         self._after_refusal = True
 
+    def _select(self, time_ns: int) -> _Place | None:
+        self._times_ns.append(time_ns)
+        self._offered.append(len(self._times_ns) - 1)
+        choice = self._selector.offer((time_ns - self._times_ns[0]) / 1e9)
+        return None if choice is Choice.SKIP else _Place(self._offered[-1], choice is Choice.FIRST)
+
     def _wanted(self, topic: Topic, time_ns: int) -> bool:
         self._times_ns.append(time_ns)
-        if topic != self._camera:
-            return topic == self._commands
-        self._offered.append(len(self._times_ns) - 1)
-        self._choice = self._selector.offer((time_ns - self._times_ns[0]) / 1e9)
-        return self._choice is not Choice.SKIP
+        return topic == self._commands
 
-    def _command(self, data: bytes) -> None:
+    def _command(self, topic: Topic, data: bytes) -> None:
         try:
-            message = _decode(data, self._commands)
+            message = decode(data, topic)
         except UserError:
             self._bad_commands += 1
             self._forget_twist()

@@ -27,17 +27,13 @@ class TopicChoice(NamedTuple):
 def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, Topic]:
     """The camera and the commands. An error's message goes on from the bag's name."""
     everything = sorted(counts)
-    if not _of(everything, CAMERAS):
-        raise NoDemonstration(
-            f"has no camera (no Image or CompressedImage topic among {_names(everything)}): "
-            "record the camera's topic too."
-        )
+    cameras = _cameras(everything)
     if not _of(everything, COMMANDS):
         raise NoDemonstration(
             "has no commands (no Operator, Twist or TwistStamped topic among "
             f"{_names(everything)}): record 'operator' or 'cmd_vel' too."
         )
-    camera = _named(_of(everything, CAMERAS), choice.camera_topic, choice, "camera")
+    camera = _named(cameras, choice.camera_topic, choice, "camera")
     commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
     robot, own = _one_robot(everything, choice.namespace, commands, camera)
     camera = camera or _camera(own, counts)
@@ -50,6 +46,26 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
     if commands.type != types.OPERATOR:
         _refuse_other_drivers(own, commands)
     return camera, commands
+
+
+def choose_camera(counts: Counter[Topic], name: str | None, hint: str) -> Topic:
+    """The camera `name`, or else the one with `hint` in its name, or else the only one."""
+    cameras = _cameras(sorted(counts))
+    hinted = [topic for topic in _readable(cameras) if hint in topic.name]
+    return _named(cameras, name, TopicChoice(), "camera") or _camera(hinted or cameras, counts)
+
+
+def _cameras(topics: list[Topic]) -> list[Topic]:
+    if cameras := _of(topics, CAMERAS):
+        return cameras
+    raise NoDemonstration(
+        f"has no camera (no Image or CompressedImage topic among {_names(topics)}): "
+        "record the camera's topic too."
+    )
+
+
+def _readable(topics: list[Topic]) -> list[Topic]:
+    return [topic for topic in _of(topics, CAMERAS) if not topic.name.endswith(_OTHER_TRANSPORTS)]
 
 
 def _refuse_other_drivers(own: list[Topic], commands: Topic) -> None:
@@ -106,7 +122,7 @@ def _one_robot(
 
 
 def _camera(own: list[Topic], counts: Counter[Topic]) -> Topic:
-    cameras = [topic for topic in _of(own, CAMERAS) if not topic.name.endswith(_OTHER_TRANSPORTS)]
+    cameras = _readable(own)
     if not cameras:
         choices = _names(_of(counts, CAMERAS))
         raise UserError(f"has no camera for this robot: give --camera-topic one of {choices}.")

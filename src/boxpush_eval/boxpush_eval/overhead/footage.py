@@ -7,17 +7,15 @@ from typing import Any
 
 import cv2
 import numpy as np
-import zstandard
 
-from boxpush_core import message_types as types
 from boxpush_core.bags.bag import Bag
-from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
-from boxpush_core.bags.topics import CAMERAS
+from boxpush_core.bags.camera import read_frames
+from boxpush_core.bags.topics import choose_camera
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
 from boxpush_core.selector import Choice, FrameSelector
 from boxpush_eval.overhead import RATE_HZ
-from boxpush_policy import frames, wire
+from boxpush_policy import frames
 
 Frames = Iterator[tuple[float, Pixels]]
 
@@ -81,41 +79,27 @@ def from_video(path: Path) -> Footage:
 
 
 def from_bag(bag: Bag, camera_topic: str | None = None) -> Footage:
-    camera = _overhead_camera(bag, camera_topic)
+    counts = bag.topics()
+    try:
+        camera = choose_camera(counts, camera_topic, hint="overhead")
+    except UserError as error:
+        raise UserError(f"{bag.path} {error}") from None
 
     def read() -> Frames:
         pace, bad = Pace(), []
 
-        def wanted(topic: Topic, time_ns: int) -> bool:
-            return topic == camera and pace.takes(time_ns / 1e9)
+        def select(time_ns: int) -> float | None:
+            return pace.time_s if pace.takes(time_ns / 1e9) else None
 
-        for _, data in bag.messages(wanted, footage.notes.append):
+        for frame in read_frames(bag, camera, select, footage.notes.append):
             try:
-                if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
-                    data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
-                rgb = to_rgb(wire.read_frame(data, camera.type == types.COMPRESSED_IMAGE).image)
-            except (frames.BadFrame, zstandard.ZstdError) as error:
+                rgb = to_rgb(frame.unpack().image)
+            except UserError as error:
                 bad.append(str(error).rstrip("."))
             else:
-                yield pace.time_s, rgb
+                yield frame.place, rgb
         if bad:
             footage.notes.append(f"bad frames skipped: {len(bad)} ({bad[0]})")
 
     footage = Footage(bag.path, read, notes=list(bag.notes))
     return footage
-
-
-def _overhead_camera(bag: Bag, name: str | None) -> Topic:
-    counts = bag.topics()
-    cameras = sorted(topic for topic in counts if topic.type in CAMERAS)
-    if not cameras:
-        raise UserError(f"{bag.path} has no camera: record the overhead camera's topic.")
-    if name:
-        chosen = [topic for topic in cameras if topic.name.strip("/") == name.strip("/")]
-    else:
-        readable = [t for t in cameras if not t.name.endswith(("/compressedDepth", "/zstd"))]
-        chosen = [topic for topic in readable if "overhead" in topic.name] or readable
-    if len({topic.name.removesuffix("/compressed") for topic in chosen}) != 1:
-        names = ", ".join(topic.name for topic in cameras[:8]) + (" ..." if cameras[8:] else "")
-        raise UserError(f"{bag.path}: name the overhead camera with --camera-topic, from {names}.")
-    return max(chosen, key=counts.__getitem__)

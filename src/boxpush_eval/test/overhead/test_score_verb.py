@@ -70,7 +70,7 @@ def test_a_bag_with_a_damaged_frame_and_a_clock_step(tmp_path):
     footage = from_bag(bag)
     assert [time_s for time_s, _ in footage.read()] == pytest.approx([0, 0.2, 0.4])
     assert footage.notes[0].startswith("bad frames skipped: 1")
-    with pytest.raises(UserError, match="--camera-topic, from /camera/image_raw"):
+    with pytest.raises(UserError, match="--camera-topic one of /camera/image_raw"):
         from_bag(bag, "other")
 
 
