@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import json
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from types import ModuleType
@@ -62,6 +63,20 @@ def _stdout_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
+@contextlib.contextmanager
+def _ending_like_ctrl_c() -> Iterator[None]:
+    """A closed terminal or a `kill` unwinds a verb too, so that it saves and ends its workers."""
+    # One that is ignored stays so, as under nohup.
+    fatal = [n for n in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(n) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def _choose_verb(arguments: Sequence[str]) -> str:
     parser = _Parser(
         prog="boxpush",
@@ -87,7 +102,7 @@ def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
 
 def _run(arguments: Sequence[str]) -> int:
     module, options = parse(arguments)
-    with _stdout_to_stderr():
+    with _ending_like_ctrl_c(), _stdout_to_stderr():
         outcome: Outcome = module.run(options)
     result = json.dumps(outcome.document, allow_nan=False) if options.json else outcome.text
     try:

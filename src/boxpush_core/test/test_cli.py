@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import types
@@ -59,6 +60,18 @@ def test_what_the_user_can_fix_is_one_line(call, error, code, words):
     exit_code, stdout, stderr = call(run)
     assert (exit_code, stdout, stderr.count("\n")) == (code, "", 1)
     assert words in stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize(("before", "code"), [(signal.SIG_DFL, 130), (signal.SIG_IGN, 0)])
+def test_a_hang_up_or_a_kill_unwinds_the_verb_unless_ignored(call, request, number, before, code):
+    def run(_):
+        signal.raise_signal(number)
+        return cli.Outcome("done", {})
+
+    original = signal.signal(number, before)
+    request.addfinalizer(lambda: signal.signal(number, original))
+    assert call(run)[0] == code
 
 
 @pytest.mark.parametrize("value", ["0", "10", "2.5", "nan", ""])
