@@ -78,7 +78,7 @@ class Lab:
         """And not by the lease, which would also end a start sooner or later."""
         wait_for(lambda: not any(self.fleet.moving))
         reasons = {gate._gate.decide(time.monotonic()).reason for gate in self.fleet.gates}
-        assert reasons == {"stopped: call gate/start"}
+        assert reasons == {"stopped"}
 
 
 @pytest.fixture

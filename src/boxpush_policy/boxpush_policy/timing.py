@@ -7,8 +7,14 @@ TIMEOUT_S = 0.45
 # At a slower rate, every step would come close to the time limit.
 MIN_RATE_HZ = 3.0
 MAX_DELAY_S = 0.25
-# How long a leased start outlives its last renewal. It bridges a stall of the Wi-Fi.
-LEASE_S = 5.0
+# How long a leased start outlives its last renewal. It bridges a stall of the Wi-Fi, and still
+# has the wheels stopped within 5 s.
+LEASE_S = 4.5
+UNATTENDED_S = 60.0  # How long a start with no lease lasts, unless it states a time.
+MAX_UNATTENDED_S = 86_400.0
+# Commands that leave the picture unchanged raise an alarm, and later stop the robot. The wait is
+# for the jams in a fleet, most of which end by themselves.
+STUCK_ALARM_S, STUCK_STOP_S = 4.0, 15.0
 _FROZEN_S = 2.0
 _DRAIN_S = 4.0  # DDS may take until its next heartbeat, 3 s on, to deliver what waited.
 _DRIFT_PER_MESSAGE_S = 0.0002

@@ -5,12 +5,17 @@ from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 
 from boxpush_core.command import STOP, Command
-from boxpush_policy.nodes.serving import declare
+from boxpush_policy.nodes.serving import declare, is_fresh, steady_timer
+from boxpush_policy.timing import Freshness
 
 TOPIC = "cmd_vel"
+TELEOP_TOPIC = "teleop/cmd_vel"
+_TYPES = {"geometry_msgs/msg/Twist": Twist, "geometry_msgs/msg/TwistStamped": TwistStamped}
+_SEARCH_S = 0.25
+_UNNAMED = "_NODE_NAME_UNKNOWN_"  # For a moment, while a node is being discovered.
 # These listen to cmd_vel but turn no wheels. Nor do hidden nodes, such as `ros2 topic echo`.
 _NOT_BASES = ("gate", "watchdog", "rosbag2_recorder")
 
@@ -35,6 +40,47 @@ def base_problem(node: Any, stamped: bool) -> str:
         fix = f"launch with stamped:={str(not stamped).lower()}"
         return f"the base takes {other} on {topic}, but is sent {ours}: {fix}."
     return f"no base listens to {topic}: start its driver in this namespace."
+
+
+def rival_problem(node: Any) -> str:
+    """Names the nodes that send commands to the base past the gate, if any do."""
+    topic = node.resolve_topic_name(TOPIC)
+    senders = {sender.node_name for sender in node.get_publishers_info_by_topic(topic)}
+    if rivals := ", ".join(sorted(senders - {"gate", "watchdog", _UNNAMED})):
+        fix = f"end it, or remap it to {node.resolve_topic_name(TELEOP_TOPIC)}"
+        return f"{rivals} also publishes {topic}, and would fight the gate: {fix}."
+    return ""
+
+
+class StockTeleop:
+    """Hears a teleop node that is not ours, in whichever of the two types it sends."""
+
+    def __init__(self, node: Any, on_command: Callable[[Command], None]) -> None:
+        self._node, self._on_command = node, on_command
+        self._topic = node.resolve_topic_name(TELEOP_TOPIC)
+        self._subscribe(Twist)
+        steady_timer(node, _SEARCH_S, self._search)
+
+    def _subscribe(self, kind: Any) -> None:
+        self._freshness = Freshness()
+        self._subscription = self._node.create_subscription(
+            kind,
+            self._topic,
+            self._heard,
+            QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT),
+        )
+
+    def _search(self) -> None:
+        senders = self._node.get_publishers_info_by_topic(self._topic)
+        kinds = [_TYPES[sender.topic_type] for sender in senders if sender.topic_type in _TYPES]
+        if kinds and self._subscription.msg_type not in kinds:
+            self._node.destroy_subscription(self._subscription)
+            self._subscribe(kinds[0])
+
+    def _heard(self, message: Any, message_info: dict[str, Any]) -> None:
+        command = to_command(message)
+        if is_fresh(self._freshness, message_info) or command.is_stop:
+            self._on_command(command)
 
 
 class CommandPublisher:

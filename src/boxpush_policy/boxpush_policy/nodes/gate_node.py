@@ -6,28 +6,35 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from boxpush_msgs.msg import GateState, Operator, PolicyStatus
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from boxpush_msgs.msg import Operator, PolicyStatus
+from boxpush_msgs.srv import StartFor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from std_msgs.msg import Empty
+from std_msgs.msg import Bool, Empty, Float32
 from std_srvs.srv import Trigger
 
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
 from boxpush_core.errors import UserError
 from boxpush_policy.board import Finding, Level, board_findings
-from boxpush_policy.gate import HOLD, Driver, Gate
+from boxpush_policy.gate import HOLD, Cause, Driver, Gate
 from boxpush_policy.latch import Latch
-from boxpush_policy.nodes.commands import CommandPublisher, base_problem, to_command
+from boxpush_policy.nodes.commands import (
+    CommandPublisher,
+    StockTeleop,
+    base_problem,
+    rival_problem,
+    to_command,
+)
+from boxpush_policy.nodes.gate_reports import GateReports
 from boxpush_policy.nodes.motors import Motors
 from boxpush_policy.nodes.serving import declare, is_fresh, serve, steady_timer
-from boxpush_policy.timing import Freshness, Pulse
+from boxpush_policy.timing import MAX_UNATTENDED_S, UNATTENDED_S, Freshness, Pulse
 
 _TICK_S = 0.05
-_STATE_PERIOD_S = 0.2
 _DIAGNOSTICS_PERIOD_S = 1.0
 _STATUS_TIMEOUT_S = 2.0
 _SESSIONS_REMEMBERED = 16
+_TIME_RANGE = f"must be above zero, and at most {MAX_UNATTENDED_S:g} s"
 _THAWED = "the gate was frozen, so this order may be old: give it again in a few seconds"
 
 
@@ -42,16 +49,19 @@ class GateNode(Node):
             raise UserError("the parameters 'max_linear' and 'max_angular' must be above zero.")
         self._latch = Latch(self.get_namespace())
         self._gate = Gate(limits, emergency_stopped=self._latch.is_set())
-        if declare(self, "autostart", False, "let the policy drive at once"):
-            self._gate.start(time.monotonic())
+        unattended_s = declare(self, "unattended_s", UNATTENDED_S, "how long gate/start lasts")
+        if not 0 < unattended_s <= MAX_UNATTENDED_S:
+            raise UserError(f"the parameter 'unattended_s' {_TIME_RANGE}.")
+        if declare(self, "autostart", False, "let the policy drive at once, for unattended_s"):
+            self._gate.start(time.monotonic(), unattended_s)
         driver = declare(self, "lifecycle_base", "", "a base's node to configure and activate")
         self._motors = Motors(self, driver, on=not self._gate.emergency_stopped)
 
         self.commands = CommandPublisher(self)
         self.commands.overhear(self._on_any_command)
-        self._state_publisher = self.create_publisher(GateState, "gate/state", 10)
-        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self._state, self._state_s = GateState(), -math.inf
+        self._reports = GateReports(self)
+        self._unmoved_s, self._unmoved_heard_s = 0.0, -math.inf
+        self._rivals = ""
         self._status, self._status_s = PolicyStatus(), -math.inf
         self._policy_freshness, self._pulse = Freshness(), Pulse()
         self._freshness_of = functools.lru_cache(_SESSIONS_REMEMBERED)(lambda session: Freshness())
@@ -60,8 +70,13 @@ class GateNode(Node):
         self.create_subscription(Operator, "operator", self._on_operator, 10)
         # Best-effort, so that no old renewal is delivered after a Wi-Fi stall.
         self.create_subscription(Empty, "gate/renew", self._on_renewal, qos_profile_sensor_data)
-        self._offer("start", self._start)
-        self._offer("start_leased", functools.partial(self._start, leased=True))
+        self.create_subscription(Float32, "policy/unmoved", self._on_unmoved, 1)
+        # A topic too, since services do not pass between two makes of DDS.
+        self.create_subscription(Bool, "gate/halt", self._on_halt, 10)
+        StockTeleop(self, self._on_twist)
+        self._offer("start", functools.partial(self._start, unattended_s))
+        self._offer("start_leased", self._start)
+        self.create_service(StartFor, "gate/start_for", self._on_start_for)
         self._offer("stop", self._stop)
         self._offer("emergency_stop", self._emergency_stop)
         self._offer("release", self._release)
@@ -76,16 +91,33 @@ class GateNode(Node):
 
         self.create_service(Trigger, f"gate/{name}", respond)
 
-    def _start(self, leased: bool = False) -> tuple[bool, str]:
+    def _on_start_for(self, request: Any, response: Any) -> Any:
+        response.success, response.message = self._start(request.seconds)
+        self._update()
+        return response
+
+    def _on_halt(self, emergency: Any) -> None:
+        if emergency.data:
+            self._emergency_stop()
+        else:
+            self._gate.stop()
+            self._update()
+
+    def _start(self, for_s: float | None = None) -> tuple[bool, str]:
+        if for_s is not None and not 0 < for_s <= MAX_UNATTENDED_S:
+            return False, f"the time {_TIME_RANGE}"
         if self._pulse.just_thawed(time.monotonic()):
             return False, _THAWED
-        self._gate.start(time.monotonic(), leased)
-        if not self._gate.started:
+        if self._gate.emergency_stopped:
             return False, "the emergency stop is on: release it first"
-        return True, "started"
+        # With no status at all, a node of the lab's own may be what sends policy/cmd_vel.
+        if self._policy_answers() and not self._status.driving:
+            return False, f"not ready: {self._status.reason}"
+        self._gate.start(time.monotonic(), for_s)
+        return True, "started" if for_s is None else f"started for {for_s:g} s"
 
     def _stop(self) -> tuple[bool, str]:
-        self._gate.started = False
+        self._gate.stop()
         if self._gate.decide(time.monotonic()).driver is Driver.OPERATOR:
             return True, "the policy is stopped, but an operator has the robot"
         return True, "stopped"
@@ -120,6 +152,14 @@ class GateNode(Node):
             self._gate.heard_policy(command, time.monotonic())
             self._update()
 
+    def _on_twist(self, command: Command) -> None:
+        self._gate.heard_twist(command, time.monotonic())
+        self._update()
+
+    def _on_unmoved(self, message: Any) -> None:
+        self._unmoved_s, self._unmoved_heard_s = message.data, time.monotonic()
+        self._gate.heard_unmoved(message.data)
+
     def _on_renewal(self, _: Any) -> None:
         self._gate.renew(time.monotonic())
 
@@ -143,67 +183,56 @@ class GateNode(Node):
     def _update(self) -> None:
         now_s = time.monotonic()
         self._pulse.beat(now_s)
-        driver, reason, command = self._gate.decide(now_s)
-        self.commands.send(command, POLICY_FRAME_ID if driver is Driver.POLICY else "")
+        decision = self._gate.decide(now_s)
+        by_policy = decision.driver is Driver.POLICY
+        self.commands.send(decision.command, POLICY_FRAME_ID if by_policy else "")
         self._tick.reset()  # So that a time limit ends on a tick, not just after one.
-        waits_for_policy = self._gate.started and driver is not Driver.OPERATOR
-        if waits_for_policy and command.is_stop:
+        reason = decision.reason
+        if (by_policy and decision.command.is_stop) or decision.cause is Cause.POLICY_SILENT:
             reason = self._policy_problem() or reason
-        changed = (reason, self._gate.started) != (self._state.reason, self._state.started)
-        if reason != self._state.reason:
-            self.get_logger().info(self._with_commands(reason))
-        if changed or now_s - self._state_s >= _STATE_PERIOD_S:
-            self._state_s = now_s
-            self._state = GateState(
-                driver=int(driver),
-                reason=reason,
-                started=self._gate.started,
-                emergency_stopped=self._gate.emergency_stopped,
-                linear=command.linear,
-                angular=command.angular,
-            )
-            self._state_publisher.publish(self._state)
+        self._reports.tell(self._gate, decision, reason)
 
-    def _with_commands(self, reason: str) -> str:
-        """Spells out the 'call gate/...' that ends a reason, ready to paste."""
-        text, found, service = reason.partition("call gate/")
-        if not found:
-            return reason
-        name = self.resolve_service_name(f"gate/{service}")
-        return f"{text}run 'ros2 service call {name} std_srvs/srv/Trigger'"
+    def _policy_answers(self) -> bool:
+        return time.monotonic() - self._status_s <= _STATUS_TIMEOUT_S
 
     def _policy_problem(self) -> str:
-        if time.monotonic() - self._status_s > _STATUS_TIMEOUT_S:
-            return "no policy node answers"
-        return str(self._status.reason)
+        return str(self._status.reason) if self._policy_answers() else "no policy node answers"
 
     def _diagnose(self) -> None:
-        base = self._motors.problem or base_problem(self, self.commands.stamped)
         policy = self._policy_problem()
         gate_level = Level.ERROR if self._gate.emergency_stopped else Level.OK
-        findings = [
-            Finding("gate", gate_level, self._state.reason),
-            Finding("base", Level.ERROR if base else Level.OK, base or "listens"),
-            Finding(
-                "policy",
-                Level.WARN if policy and self._gate.started else Level.OK,
-                policy or f"answers in {1000 * self._status.latency_s:.1f} ms",
-            ),
-            *board_findings(),
-        ]
-        array = DiagnosticArray()
-        array.header.stamp = self.get_clock().now().to_msg()
-        robot = self.get_namespace()
-        array.status = [
-            DiagnosticStatus(
-                level=bytes([level]),
-                name=f"{robot.strip('/') or 'robot'}: {name}",
-                message=text,
-                hardware_id=robot,
+        self._reports.diagnose(
+            [
+                Finding("gate", gate_level, self._reports.state.reason),
+                self._base(),
+                Finding(
+                    "policy",
+                    Level.WARN if policy and self._gate.started else Level.OK,
+                    policy or f"answers in {1000 * self._status.latency_s:.1f} ms",
+                ),
+                self._motion(),
+                *board_findings(),
+            ]
+        )
+
+    def _base(self) -> Finding:
+        rivals = rival_problem(self)
+        if rivals and rivals != self._rivals:
+            self.get_logger().warning(rivals)
+        self._rivals = rivals
+        if problem := self._motors.problem or base_problem(self, self.commands.stamped):
+            return Finding("base", Level.ERROR, problem)
+        return Finding("base", Level.WARN if rivals else Level.OK, rivals or "listens")
+
+    def _motion(self) -> Finding:
+        if self._gate.stuck:
+            return Finding("motion", Level.ERROR, "stuck, so its wheels were stopped.")
+        if time.monotonic() - self._unmoved_heard_s <= _DIAGNOSTICS_PERIOD_S:
+            text = (
+                f"stuck? {self._unmoved_s:.0f} s of driving have not changed the picture."
             )
-            for name, level, text in findings
-        ]
-        self._diagnostics.publish(array)
+            return Finding("motion", Level.WARN, text)
+        return Finding("motion", Level.OK, "not stuck")
 
 
 def main() -> int:

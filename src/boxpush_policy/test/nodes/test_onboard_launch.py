@@ -46,7 +46,7 @@ def test_a_killed_gate_comes_back_stopped_and_says_how_to_start(ros, model, tmp_
     robot.wait_until_moving()
     children(launch, "gate_node")[0].kill()
     robot.wait_for_state("stopped")
-    wait_for(lambda: "ros2 service call /mouse/gate/start std_srvs/srv/Trigger" in log.read_text())
+    wait_for(lambda: "boxpush fleet start /mouse" in log.read_text())
     assert not robot.moving
 
 

@@ -1,0 +1,75 @@
+"""What the gate tells others: its state, its log and the robot's diagnostics."""
+
+import math
+import time
+from typing import Any
+
+import rclpy
+from boxpush_msgs.msg import GateDetail, GateState
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from boxpush_policy.board import Finding
+from boxpush_policy.gate import Cause, Decision, Gate
+
+DETAIL_TOPIC = "gate/detail"
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_STATE_PERIOD_S = 0.2
+# The `boxpush fleet` action that ends each kind of stop.
+_ENDED_BY = {
+    Cause.EMERGENCY_STOP: "release",
+    Cause.STOPPED: "start",
+    Cause.LEASE_LAPSED: "start",
+    Cause.TIME_UP: "start",
+}
+
+
+class GateReports:
+    def __init__(self, node: Any) -> None:
+        self._node = node
+        self._states = node.create_publisher(GateState, "gate/state", 10)
+        self._details = node.create_publisher(GateDetail, DETAIL_TOPIC, LATCHED)
+        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self.state, self._state_s = GateState(), -math.inf
+        self._cause: Cause | None = None
+
+    def tell(self, gate: Gate, decision: Decision, reason: str) -> None:
+        now_s = time.monotonic()
+        if decision.cause is not self._cause:
+            self._cause = decision.cause
+            detail = GateDetail(
+                cause=int(self._cause), rmw=rclpy.get_rmw_implementation_identifier()
+            )
+            detail.max_linear, detail.max_angular = gate.limits
+            self._details.publish(detail)
+        if reason != self.state.reason:
+            action = _ENDED_BY.get(decision.cause)
+            fix = f": run 'boxpush fleet {action} {self._node.get_namespace()}'" if action else ""
+            self._node.get_logger().info(reason + fix)
+        changed = (reason, gate.started) != (self.state.reason, self.state.started)
+        if changed or now_s - self._state_s >= _STATE_PERIOD_S:
+            self._state_s = now_s
+            self.state = GateState(
+                driver=int(decision.driver),
+                reason=reason,
+                started=gate.started,
+                emergency_stopped=gate.emergency_stopped,
+                linear=decision.command.linear,
+                angular=decision.command.angular,
+            )
+            self._states.publish(self.state)
+
+    def diagnose(self, findings: list[Finding]) -> None:
+        array = DiagnosticArray()
+        array.header.stamp = self._node.get_clock().now().to_msg()
+        robot = self._node.get_namespace()
+        array.status = [
+            DiagnosticStatus(
+                level=bytes([level]),
+                name=f"{robot.strip('/') or 'robot'}: {name}",
+                message=text,
+                hardware_id=robot,
+            )
+            for name, level, text in findings
+        ]
+        self._diagnostics.publish(array)
