@@ -1,7 +1,7 @@
 """What to install when an import fails."""
 
 EXTRAS = {
-    "reports": ("imageio_ffmpeg", "jinja2", "matplotlib", "scipy"),
+    "reports": ("av", "imageio_ffmpeg", "jinja2", "matplotlib", "scipy"),
     "sim": ("mujoco",),
     "train": ("huggingface_hub", "keras", "safetensors", "tensorboard", "tensorflow"),
     "study": ("cryptography", "dask", "distributed"),
