@@ -1,6 +1,7 @@
 """A scripted pad drives the simulator through teleop_node and the gate, and `inspect` reads it."""
 
 import itertools
+import math
 import random
 import time
 from collections import Counter
@@ -86,8 +87,8 @@ def expected_samples(frames, states, erased_from_s):
         at_s, state = recent[-1]
         if state.driving and state.command.is_finite:
             part = part_of(state.angular)
-            kept = part == BEFORE_MISTAKE and state.time_s + frame_s + 0.1 - at_s < erased_from_s
-            if kept or part in (SAVED, AFTER_MISTAKE, CUT_OFF):
+            kept = state.time_s + frame_s + 0.1 - at_s < erased_from_s.get(part, -math.inf)
+            if kept or part in (SAVED, AFTER_MISTAKE):
                 counts[part] += 1
     return counts
 
@@ -108,13 +109,14 @@ def test_inspect_finds_exactly_the_kept_spans(rig, boxpush, tmp_path):
     session.drive(BEFORE_MISTAKE, 11)
     session.drive(MISTAKE, 2)
     session.press(ERASE)
-    erased_from_s = session.states[-1][1].verdicts[-1].from_s
+    erased_from_s = {BEFORE_MISTAKE: session.states[-1][1].verdicts[-1].from_s}
     session.drive(AFTER_MISTAKE, 4)
     session.press(SAVE)
     session.press(START)
     session.drive(CUT_OFF, 4)
     rig.report()  # the pad is pulled out
-    rig.wait(seconds=1.0)
+    rig.wait(seconds=1.4)
+    erased_from_s[CUT_OFF] = session.states[-1][1].verdicts[-1].from_s
     rig.wait(until=lambda: session.gate[-1].angular == 0)
     assert session.gate[-1].driver == GateState.OPERATOR
 

@@ -26,6 +26,7 @@ class Rig:
         self.nodes = []
         self.node = self.add_node("rig")
         self.processes = []
+        self.trembles = True  # as a thumb does, unlike the repeated state of a lost pad
         self.joy = self.node.create_publisher(Joy, "joy", 10)
 
     def add_node(self, name, namespace=NAMESPACE):
@@ -47,6 +48,7 @@ class Rig:
 
     def report(self, *pressed, **sticks):
         axes, buttons = report(*pressed, **sticks)
+        axes[3] = time.monotonic() % 0.01 * self.trembles
         self.joy.publish(Joy(axes=axes, buttons=buttons))
 
     def wait(self, seconds=PATIENCE_S, until=None, doing=lambda: None):

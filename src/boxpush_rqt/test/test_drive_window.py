@@ -127,6 +127,7 @@ def test_a_pad_drives_and_marks_and_may_be_unplugged(tmp_path):
     play(3, START, DEAD_MAN)
     play(1, SAVE)
     play(2, START, DEAD_MAN)
+    play(4, DEAD_MAN)  # nothing changes after this, so the pad may be lost already
     sdl.SDL_JoystickDetachVirtual(index)
     player.play(5)
     data = player.dataset()

@@ -1,7 +1,7 @@
 """What a person wants, whatever device they hold."""
 
 import math
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from boxpush_core.command import STOP, Command
@@ -25,6 +25,22 @@ class Press(Enum):
     KIND = "kind"
 
 
+class Doubt(Enum):
+    NONE = auto()
+    RISING = auto()  # time to ask for a sign of life
+    LOST = auto()
+
+
+class Contact(NamedTuple):
+    """Whether a device that repeats its last state by itself still speaks for the person."""
+
+    doubt: Doubt
+    sure_s: float  # until when it certainly did
+
+
 class Device(Protocol):
     def intent(self, now_s: float) -> Intent | None:
         """None when the device cannot tell. Silence neither drives nor releases a robot."""
+
+    def contact(self, now_s: float) -> Contact | None:
+        """None when no command rests on a repeated state."""

@@ -81,3 +81,6 @@ class TerminalKeys:
 
     def intent(self, now_s: float) -> Intent | None:
         return Intent(True, self._command) if now_s < self._until_s else self._resting
+
+    def contact(self, now_s: float) -> None:
+        """A key's command ends by itself."""

@@ -79,6 +79,14 @@ class Marker:
         self._begin_afresh()
         return Reply(True, f"started {self}{note}")
 
+    def erase_since(self, from_s: float, now_s: float) -> float:
+        """Returns the seconds of driving that this took from the samples to come."""
+        erased_s = sum(max(0.0, end_s - max(start_s, from_s)) for start_s, end_s in self._driven)
+        self._driven = [[start, min(end, from_s)] for start, end in self._driven if start < from_s]
+        self._driving_at_s = -math.inf
+        self._verdicts.append(Verdict(int(Action.ERASE), self.episode, from_s, now_s))
+        return erased_s
+
     def _begin_afresh(self) -> None:
         self._driven.clear()
         self._driving_at_s = -math.inf
@@ -97,12 +105,9 @@ class Marker:
         if not self._driven:
             return Reply(False, "nothing to erase: no driving in an open episode")
         left_s = self._erase_s
-        while self._driven and left_s > 0:
-            start_s, end_s = self._driven.pop()
+        for start_s, end_s in reversed(self._driven):
             from_s = max(start_s, end_s - left_s)
             left_s -= end_s - start_s
-        if from_s > start_s:
-            self._driven.append([start_s, from_s])
-        self._driving_at_s = -math.inf
-        self._verdicts.append(Verdict(int(Action.ERASE), self.episode, from_s, now_s))
-        return Reply(True, f"erased the last {self._erase_s - max(left_s, 0):.1f} s of driving")
+            if left_s <= 0:
+                break
+        return Reply(True, f"erased the last {self.erase_since(from_s, now_s):.1f} s of driving")

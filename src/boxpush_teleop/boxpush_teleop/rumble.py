@@ -7,6 +7,7 @@ Pattern = tuple[float, ...]  # seconds on, off, on, ...
 
 ALARM: Pattern = (0.9, 0.2, 0.9)
 REFUSED: Pattern = (0.9,)
+STILL_THERE: Pattern = (0.4,)
 
 
 def confirmation(press: Press, done: bool, kind: str) -> Pattern:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from boxpush_core.marks import OperatorState
-from boxpush_teleop.intent import HOLD, Device, Intent, Press
+from boxpush_teleop.intent import HOLD, Device, Doubt, Intent, Press
 from boxpush_teleop.marker import Marker, Reply
-from boxpush_teleop.rumble import ALARM, REFUSED, Rumble, confirmation
+from boxpush_teleop.rumble import ALARM, REFUSED, STILL_THERE, Rumble, confirmation
 from boxpush_teleop.status import LatestStatus
 
 SEND_PERIOD_S = 0.05
@@ -27,6 +27,7 @@ class Station:
         self._problems: list[str] | None = None
         self._alarm_s = -float("inf")
         self._samples = 0
+        self._doubt = Doubt.NONE
 
     def press(self, press: Press, now_s: float) -> bool:
         """Whether it was carried out."""
@@ -52,6 +53,7 @@ class Station:
 
     def message(self, now_s: float) -> OperatorState | None:
         """What to send now; None to stay silent."""
+        self._mind_the_contact(now_s)
         self._sent, self._pressed = self._device.intent(now_s), False
         return None if self._sent is None else self.marker.state(self._sent, now_s)
 
@@ -59,6 +61,9 @@ class Station:
         """The last message. It stops a robot that we drive, and does not release it."""
         if self._sent is None:
             return None
+        # Whoever quits may have just seen that the pad is lost.
+        if self._doubt is not Doubt.LOST and (contact := self._device.contact(now_s)):
+            self.marker.erase_since(contact.sure_s, now_s)
         return self.marker.state(HOLD if self._sent.driving else self._sent, now_s)
 
     def watch(self, now_s: float) -> None:
@@ -78,6 +83,19 @@ class Station:
         status = self.status.get(now_s)
         figures = [status.rates, status.mix] if status.kinds else []
         return " | ".join([*status.problems, str(self.marker), *figures])
+
+    def _mind_the_contact(self, now_s: float) -> None:
+        contact = self._device.contact(now_s)
+        before, self._doubt = self._doubt, contact.doubt if contact else Doubt.NONE
+        if contact is None or self._doubt is before:
+            return
+        if self._doubt is Doubt.RISING:
+            self.rumble.play(STILL_THERE, now_s)
+        elif self._doubt is Doubt.LOST:
+            erased_s = self.marker.erase_since(contact.sure_s, now_s)
+            erased = f", and its last {erased_s:.1f} s are erased" if erased_s else ""
+            self._say(f"the pad may be lost, so the robot waits{erased}: move a stick", True)
+            self.rumble.play(REFUSED, now_s)
 
     def _notice_a_forgotten_start(self, now_s: float) -> None:
         # Until our first Start, driving counts unless the bag has episodes from before we were

@@ -18,6 +18,9 @@ class Desk:
     def intent(self, now_s):
         return Intent(True, Command(0.1, 0.0))
 
+    def contact(self, now_s):
+        return None
+
     def say(self, text, is_warning):
         self.warnings += [text] * is_warning
 

@@ -2,10 +2,11 @@ import math
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from boxpush_msgs.msg import Operator
+from boxpush_msgs.msg import GateState, Operator
 from sensor_msgs.msg import JoyFeedback
 
 from joy_reports import DEAD_MAN, START
@@ -41,6 +42,22 @@ def test_neither_unplugging_nor_a_restart_releases_the_robot(driving):
     driving.wait(seconds=0.5)
     assert all(message.driving for message in driving.sent)
     driving.hold(until=lambda: not driving.sent[-1].driving)
+
+
+def test_a_lost_pad_whose_state_is_repeated_stops_the_robot_and_keeps_it(driving):
+    gate = driving.listen(GateState, "gate/state")
+    buzzes = driving.listen(JoyFeedback, "joy/set_feedback")
+    driving.start("boxpush_policy", "gate_node")
+    driving.hold(DEAD_MAN, forwards=1, until=lambda: gate and gate[-1].linear > 0)
+    driving.trembles, lost_s = False, time.monotonic()
+    buzzes.clear()
+    driving.hold(DEAD_MAN, forwards=1, until=lambda: driving.sent[-1].verdicts)
+    (erased,) = driving.sent[-1].verdicts
+    assert erased.from_s == pytest.approx(lost_s, abs=0.5) and erased.to_s < lost_s + 5
+    driving.hold(DEAD_MAN, forwards=1, until=lambda: gate[-1].linear == 0)
+    assert buzzes and gate[-1].driver == GateState.OPERATOR
+    driving.trembles = True
+    driving.hold(DEAD_MAN, forwards=1, until=lambda: gate[-1].linear > 0)
 
 
 def test_a_restarted_node_hears_those_who_missed_its_death(rig, tmp_path):
