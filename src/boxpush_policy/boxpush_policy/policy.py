@@ -48,6 +48,7 @@ class Policy:
 
     def reset(self) -> None:
         self._history: NDArray[np.float32] | None = None
+        self.gave_nan = False  # At the last step, whose command was therefore a stop.
         self.expert_weights = np.full(self.info.experts, 1 / self.info.experts, np.float32)
 
     def step(self, image: Any) -> Command:
@@ -68,7 +69,9 @@ class Policy:
             self._history[-1:] = views["embedding"]()
             self.expert_weights = views["expert_weights"]()[0].copy()
             linear, angular = views["command"]()[0].tolist()
-        return limits.clamp(Command(linear * limits.linear, angular * limits.angular))
+        command = Command(linear * limits.linear, angular * limits.angular)
+        self.last_input, self.gave_nan = pixels, not command.is_finite
+        return limits.clamp(command)
 
     def _first_history(self) -> NDArray[np.float32]:
         """The current frame's embedding in every place, as training pads a short history."""
