@@ -1,14 +1,18 @@
 """What each release wrote must still open. The files in stored/ are never made again."""
 
+import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
 from boxpush_core.arena import load_arena
+from boxpush_core.cli import parse
 from boxpush_eval.replay import replay
-from boxpush_eval.report.reading import load
+from boxpush_eval.report.reading import load, read_runs
 from boxpush_eval.study.store import Store
+from boxpush_eval.trial.record import Record
 from boxpush_policy import Policy
 from boxpush_training.dataset import load_dataset
 from boxpush_training.pipeline import resume
@@ -54,3 +58,15 @@ def test_a_studys_rows_still_answer_for_their_jobs():
     assert store.left(jobs) == []
     assert [store.run_row(job).as_run("").boxes_per_minute for job in jobs] == [0] * 4 + [27] * 2
     assert len(store.model_row(jobs[0].training).entropy) == 3
+
+
+def test_a_trial():
+    record = json.loads((V1 / "trial/trial.json").read_text())
+    (run,) = read_runs([str(V1 / "trial")])
+
+    assert (
+        Record(**{k: v for k, v in record.items() if k != "format_version"}).as_document() == record
+    )
+    assert (run.condition, run.robots) == ("new wheels (incomplete)", 2)
+    _, options = parse(shlex.split(record["score_command"])[1:])
+    assert (options.condition, options.model_sha256) == ("new wheels", run.model_sha256)
