@@ -1,7 +1,8 @@
 """Each bag's decoded frames and labels, in one file that is never served stale.
 
-A file holds the frames, then an .npz index, then that index's offset. Its name stands for the
-bag's path and the settings; the key inside for the bag's state and for the code that read it.
+A file holds the frames, then an .npz index with each frame's checksum, then that index's size and
+checksum. Its name stands for the bag's path and the settings; the key inside for the bag's state
+and for the code that read it.
 """
 
 import dataclasses
@@ -10,9 +11,12 @@ import hashlib
 import io
 import json
 import os
+import struct
+import threading
 import time
 import weakref
-import zipfile
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,7 +33,7 @@ from boxpush_core.outputs import atomic, cache_folder
 from boxpush_policy import _frames, frames
 
 UNUSED_DAYS = 30
-_OFFSET_BYTES = 8
+_TRAILER = struct.Struct("<II")
 
 
 class Sampling(NamedTuple):
@@ -41,13 +45,19 @@ class Sampling(NamedTuple):
 class CachedBag:
     """Keeps its file open, so another process may replace or prune that meanwhile."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_again: Callable[[], "CachedBag"]) -> None:
+        self._read_again, self._mending = read_again, threading.Lock()
+        self._mended: CachedBag | None = None
         self._descriptor = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._descriptor)
         with open(self._descriptor, "rb", closefd=False) as file:
-            end = file.seek(-_OFFSET_BYTES, os.SEEK_END)
-            start = file.seek(min(end, int.from_bytes(file.read(), "little")))
-            index = np.load(io.BytesIO(file.read(end - start)), allow_pickle=False)
+            end = file.seek(-_TRAILER.size, os.SEEK_END)
+            size, checksum = _TRAILER.unpack(file.read())
+            file.seek(end - size)
+            if zlib.crc32(content := file.read(size)) != checksum:
+                raise ValueError(f"{path} is damaged")
+        index = np.load(io.BytesIO(content), allow_pickle=False)
+        self._checksums = index["checksums"]
         details = json.loads(index["details"].tobytes())
         self.key: str = details["key"]
         self.frames_sha256: str = details["frames_sha256"]
@@ -59,27 +69,41 @@ class CachedBag:
         )
 
     def read_into(self, frame: int, out: Pixels) -> None:
+        """Checks each frame as it is read. A damaged one comes from the bag again."""
+        if self._intact(frame, out):
+            return
+        with self._mending:
+            self._mended = self._mended or self._read_again()
+        if self._mended.frames_sha256 != self.frames_sha256 or not self._mended._intact(frame, out):
+            raise UserError("the sample cache was damaged while in use: run the command again.")
+
+    def _intact(self, frame: int, out: Pixels) -> bool:
         # Not a memory map, whose pages would count as the process's own.
-        if os.preadv(self._descriptor, [out.data], frame * out.nbytes) != out.nbytes:
-            raise UserError("the sample cache was cut short while in use: run the command again.")
+        size = os.preadv(self._descriptor, [out.data], frame * out.nbytes)
+        return bool(size == out.nbytes and zlib.crc32(out.data) == self._checksums[frame])
 
 
 def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
     """The bag's samples, which are read now unless the cache has them."""
     path = cache_folder("samples") / _digest([bag.path.resolve(), choice, sampling])
     key = _digest([bag.state_on_disk(), _code_digest()])
+
+    def read_again() -> CachedBag:
+        path.unlink(missing_ok=True)
+        return cached(bag, choice, sampling)
+
     try:
-        entry = CachedBag(path)
+        entry = CachedBag(path, read_again)
         if entry.key == key:
             path.touch()
             return entry
-    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+    except (OSError, EOFError, ValueError, KeyError, TypeError):
         pass  # Missing, damaged, or from another release.
     _prune(path.parent)
     try:
         with atomic(path) as partial:
             _write(partial, key, bag, choice, sampling)
-            return CachedBag(partial)
+            return CachedBag(partial, read_again)
     except OSError as error:
         if error.filename is not None:
             raise
@@ -92,7 +116,7 @@ def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
 
 def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampling) -> None:
     sizes: set[tuple[int, int]] = set()
-    digest = hashlib.sha256()
+    digest, checksums = hashlib.sha256(), []
     with path.open("wb") as file:
 
         def convert(image: Any) -> Pixels:
@@ -102,6 +126,7 @@ def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampli
 
         def keep(pixels: Pixels) -> None:
             digest.update(pixels.data)
+            checksums.append(zlib.crc32(pixels.data))
             file.write(pixels.data)
 
         recording = read_recording(bag, choice, sampling.rate_hz, convert, keep)
@@ -116,13 +141,15 @@ def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampli
         np.savez(
             index,
             details=np.frombuffer(json.dumps(details).encode(), np.uint8),
+            checksums=np.array(checksums, np.uint32),
             frames_s=recording.frames_s,
             fresh=recording.fresh,
             actions=recording.labels.actions,
             fate=recording.labels.fate,
             episode=recording.labels.episode,
         )
-        file.write(index.getvalue() + file.tell().to_bytes(_OFFSET_BYTES, "little"))
+        content = index.getvalue()
+        file.write(content + _TRAILER.pack(len(content), zlib.crc32(content)))
 
 
 def _prune(folder: Path) -> None:

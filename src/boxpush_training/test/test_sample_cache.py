@@ -1,9 +1,11 @@
 import os
 import time
 
+import numpy as np
 import pytest
 
 from boxpush_core.command import Command
+from boxpush_core.errors import UserError
 from boxpush_training import sample_cache
 from boxpush_training.dataset import load_dataset
 from sample_bags import command_of, plain_bag
@@ -68,6 +70,33 @@ def test_a_damaged_entry_is_made_again(bag, cache, kept):
     (entry,) = cache.iterdir()
     entry.write_bytes(entry.read_bytes()[:kept])
     assert load_dataset([str(bag)]).actions[-1] == pytest.approx(command_of(10))
+
+
+def test_no_flipped_bit_or_zeroed_block_is_served(bag, cache):
+    whole = load_dataset([str(bag)])
+    frames, random = whole.read(range(10)), np.random.default_rng(0)
+    for number in range(20):
+        (entry,) = cache.iterdir()
+        content = np.fromfile(entry, np.uint8)
+        at = random.integers(frames.nbytes) if number % 2 else -random.integers(1, 2500)
+        if number % 4 < 2:
+            content[at] ^= 1 << random.integers(8)
+        else:
+            content[at:][:512] = 0
+        content.tofile(entry)
+        dataset = load_dataset([str(bag)])
+        np.testing.assert_array_equal(dataset.read(range(10)), frames)
+        np.testing.assert_array_equal(dataset.actions, whole.actions)
+
+
+def test_a_damaged_frame_is_not_replaced_by_one_of_a_changed_bag(bag, cache, tmp_path):
+    dataset = load_dataset([str(bag)])
+    os.truncate(*cache.iterdir(), 0)
+    (plain_bag(tmp_path / "other" / "bag", range(11, 21)) / "bag_0.mcap").replace(
+        bag / "bag_0.mcap"
+    )
+    with pytest.raises(UserError, match="damaged while in use"):
+        dataset.read([0])
 
 
 def test_what_was_long_unused_is_removed(bag, cache):
