@@ -1,6 +1,7 @@
 """Argument types that several verbs share."""
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -19,6 +20,10 @@ def between(low: Number, high: Number) -> Callable[[str], Number]:
             raise refusal from None
         if not low <= value <= high:
             raise refusal
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text) and 1000 * value <= high:
+            raise argparse.ArgumentTypeError(
+                f"'{text}' can be read in two ways: write {value:g} or {1000 * value:g}"
+            )
         return value
 
     return number

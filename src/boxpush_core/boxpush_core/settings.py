@@ -1,7 +1,8 @@
 """YAML files as checked settings, with errors that name the file, the key and the fix."""
 
 import difflib
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,10 +10,15 @@ import pydantic
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.events import Event, ScalarEvent
 
 from boxpush_core.errors import UserError
+from boxpush_core.yaml_limits import check_extent
 
-MAX_FILE_BYTES = 4_000_000
+MAX_FILE_BYTES = 1_000_000
+MAX_VALUES = 30_000
+# Twelve to YAML, and twelve thousand in much of the world.
+_DOTTED = re.compile(r"\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*")
 
 
 class Settings(pydantic.BaseModel):
@@ -27,6 +33,8 @@ class Settings(pydantic.BaseModel):
             known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in values:
                 if key not in known:
+                    if str(key).isdecimal():
+                        raise ValueError(f"unknown key '{key}': write numbers without commas")
                     raise ValueError(f"unknown key '{key}': did you mean '{nearest(key, known)}'?")
         return values
 
@@ -36,6 +44,15 @@ AnySettings = TypeVar("AnySettings", bound=Settings)
 
 def nearest(word: object, known: list[str]) -> str:
     return difflib.get_close_matches(str(word).lower(), known, n=1, cutoff=0)[0]
+
+
+class _Plain(SafeConstructor):
+    def construct_yaml_float(self, node: Any) -> Any:
+        """12.000 stays text until it is known whether it stands for a count."""
+        return node.value if _DOTTED.fullmatch(node.value) else super().construct_yaml_float(node)
+
+
+_Plain.add_constructor("tag:yaml.org,2002:float", _Plain.construct_yaml_float)
 
 
 class _AsWritten(SafeConstructor):
@@ -55,27 +72,81 @@ def read_yaml(path: Path, as_written: bool = False) -> Any:
         raise UserError(f"{path}: no such file.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UserError(f"{path} is too large for a settings file (over {MAX_FILE_BYTES} bytes).")
-    yaml = YAML(typ="safe", pure=True)
-    if as_written:
-        yaml.Constructor = _AsWritten
+    content, yaml = path.read_bytes(), YAML(typ="safe", pure=True)
+    yaml.Constructor = _AsWritten if as_written else _Plain
     try:
-        return yaml.load(path)
+        check_extent(_whole_numbers(YAML(typ="safe", pure=True).parse(content)), MAX_VALUES)
+        return yaml.load(content)
     except YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         where = f", line {mark.line + 1}" if mark else ""
         cause = problem or f"{str(error).splitlines()[0]}; save it as UTF-8"
         if "'\\t'" in cause:
             cause = "it has a tab; indent with spaces"
-        elif "\N{NO-BREAK SPACE}".encode() in path.read_bytes():
+        elif "\N{NO-BREAK SPACE}".encode() in content:
             cause += "; retype its no-break spaces, which come from pasting"
         elif "escape" in cause:
             cause += "; put a path with backslashes in single quotes"
         raise UserError(f"{path}{where}: not valid YAML: {cause}.") from None
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, AssertionError) as error:
         raise UserError(f"{path}: not valid YAML: {error}.") from None
 
 
+def _whole_numbers(events: Iterable[Event]) -> Iterator[Event]:
+    """The same events. Between brackets, YAML would read 12,000 and 0,05 as two numbers each."""
+    before = None
+    for event in events:
+        if isinstance(before, ScalarEvent) and isinstance(event, ScalarEvent):
+            both = f"{before.value},{event.value}"
+            touching = event.start_mark.index - before.start_mark.index == len(before.value) + 1
+            if touching and re.fullmatch(r"[+-]?\d+,0\d+", both):
+                raise ValueError(
+                    f"line {event.start_mark.line + 1}: '{both}' reads as two numbers: write one "
+                    "without the comma, or put a space after it"
+                )
+        yield (before := event)
+
+
+class _Doubtful(str):
+    """Stands in for a value that pydantic would too readily take for a number."""
+
+    cause: str
+
+
+def _doubting(value: Any) -> Any:
+    """The same values, but that 12.000 passes for no count, and `true` for no number."""
+    if isinstance(value, Mapping):
+        return {key: _doubting(each) for key, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_doubting, value))
+    if isinstance(value, bool):
+        doubtful = _Doubtful(str(value).lower())
+        doubtful.cause = f"expected a number, not '{doubtful}'"
+    elif isinstance(value, str) and _DOTTED.fullmatch(value):
+        doubtful = _Doubtful(f"{value.strip()}1")
+        doubtful.cause = (
+            f"'{value}' can be read in two ways: write a whole number with no point, "
+            f"such as {value.replace('.', '')}"
+        )
+    else:
+        return value
+    return doubtful
+
+
+def _refuse_doubtful(kind: type[Settings], values: Any, source: object) -> None:
+    """Tries the stand-ins, since only validation can tell which type each value is for."""
+    try:
+        if (doubting := _doubting(values)) != values:
+            kind.model_validate(doubting)
+    except pydantic.ValidationError as error:
+        for each in error.errors():
+            value, key = each["input"], ".".join(map(str, each["loc"]))
+            if isinstance(value, _Doubtful) and each["type"] in ("int_parsing", "float_parsing"):
+                raise UserError(f"{source}: {key}: {value.cause}.") from None
+
+
 def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnySettings:
+    _refuse_doubtful(kind, values, source)
     try:
         return kind.model_validate({} if values is None else values)
     except pydantic.ValidationError as error:

@@ -1,3 +1,4 @@
+import argparse
 import json
 import os
 import signal
@@ -79,6 +80,12 @@ def test_a_number_out_of_range_names_the_range(call, value):
     exit_code, _, stderr = call(noisy, "--runs", value)
     assert exit_code == 2
     assert "a whole number from 1 to 9" in stderr
+
+
+def test_a_point_that_may_mark_thousands_is_refused_only_where_they_fit():
+    with pytest.raises(argparse.ArgumentTypeError, match=r"write 1\.2 or 1200"):
+        between(0.2, 36_000.0)("1.200")
+    assert (between(0.0, 2.0)("1.200"), between(0.2, 36_000.0)("6.123")) == (1.2, 6.123)
 
 
 def test_an_unknown_verb_lists_the_known_ones(boxpush):

@@ -85,7 +85,9 @@ def test_a_file_from_another_system_reads_the_same(load, tmp_path, encoding, acc
     assert load(text, encoding) == [7]
 
 
-@pytest.mark.parametrize("name", ["2025-03-01", "007", "1.10", "true", "speed=2", "a.yaml"])
+@pytest.mark.parametrize(
+    "name", ["2025-03-01", "007", "1.10", "12.000", "true", "speed=2", "a.yaml"]
+)
 def test_a_folder_keeps_its_name_whatever_it_looks_like(load, tmp_path, name):
     plain_bag(tmp_path / name, [7])
     assert load(f"bags:\n  - {name}") == [7]
@@ -99,6 +101,7 @@ def test_a_folder_keeps_its_name_whatever_it_looks_like(load, tmp_path, name):
         ("bags: [marked]\nmix: {statik: 1}", "did you mean 'static'"),
         ("bags: [marked]\nmix: {static: 1, Static: 2}", "twice"),
         ("bags: [marked]\nmix: {static: 0.5}", "integer"),
+        ("bags: [marked]\nmix: {static: 2.000}", "mix.static: '2.000' can be read in two ways"),
         ("bags: [statc=marked]", "did you mean 'static'"),
         ("bags: [{path: marked, leaveout: {}}]", "did you mean 'leave_out'"),
         ("bags: [marked]\nmixx:", "did you mean 'mix'"),
