@@ -10,7 +10,9 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 
+from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.names import under
+from boxpush_teleop.nodes.gate_listener import listen_to_gate
 from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
 
 # A late frame is worse than a lost one, and resending would slow the robot's own subscribers.
@@ -28,8 +30,10 @@ class RobotFeed:
     def __init__(self, node: Node, robot: str, camera_topic: str) -> None:
         self.topic = under(robot, camera_topic)
         self.status = LatestStatus()
+        self.gate = GateNews()
         self.frame: tuple[float, Any] = (-math.inf, None)  # when it came, and the message
         self._operator: tuple[float, Any] = (-math.inf, None)
+        listen_to_gate(node, robot, self.gate)
         listen_to_frames(node, self.topic, self._on_frame)
         node.create_subscription(Operator, under(robot, "operator"), self._on_operator, NEWEST)
         status_topic = under(robot, "recording_status")

@@ -43,7 +43,7 @@ class SimulatedDrive:
     def __init__(
         self, scenes: Scenes, device: Device, marker: Marker, tally: Tally, bag: BagWriter
     ) -> None:
-        self.station = Station(device, marker, self._say)
+        self.station = Station(device, Limits(), marker, self._say)
         self.said = ""
         self.was_driven = False
         self._scenes, self._tally, self._bag = scenes, tally, bag
@@ -66,6 +66,8 @@ class SimulatedDrive:
     def tick(self) -> None:
         if self._ticks % TICKS_PER_STEP == 0:
             self._begin_step()
+        # Or the seconds in the hole would count as driven, and use up an erase.
+        self.station.has_robot = not self.simulation.lost[0]
         state = self.station.message(self.now_s)
         command = STOP
         if state:

@@ -36,7 +36,9 @@ class WatchWindow(QWidget):
         elif frame is not self._shown:
             self._shown = frame
             self.frames_shown += self.view.show_frame(frame)
-        self.panel.show_status(self.feed.status.get(now_s))
+        status, gate = self.feed.status.get(now_s), self.feed.gate
+        self.panel.show_status(status._replace(problems=[*gate.problems(now_s), *status.problems]))
+        self.panel.top_speed.setText(gate.top_speed)
         if marks := self.feed.operator(now_s):
             text = describe(marks.episode, marks.kind, marks.view)
             self.panel.show_episode(text, bool(marks.episode))

@@ -22,6 +22,7 @@ from boxpush_rqt.drive_window import DriveWindow
 from boxpush_rqt.gamepad import Gamepad
 from boxpush_rqt.simulated_drive import TICKS_PER_STEP, Scenes, SimulatedDrive
 from boxpush_sim.drivers import PolicyDriver
+from boxpush_sim.staging import STAGES
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.pad import load_layout
 from boxpush_teleop.tally import Tally
@@ -70,6 +71,24 @@ def test_keys_record_exactly_the_kept_driving(tmp_path):
     assert labels == [[0, 2]] * 4 + [[0.25, -1]] * 3 + [[0, 2]] * 3
     assert data.kind == ["single", "static"]
     assert player.tally.samples_by_kind() == {"single": 7, "static": 3}
+
+
+def test_one_erase_takes_a_fall_out_however_long_the_key_stays_down(tmp_path, monkeypatch):
+    def facing_the_hole(layout):
+        goal = layout.arena.goals[0]
+        layout.poses[0] = (goal.centre_m[0] - goal.hole.size_m[0] / 2 - 0.45, goal.centre_m[1], 0)
+
+    monkeypatch.setitem(STAGES, "single", facing_the_hole)
+    player = Player(tmp_path)
+    QTest.keyPress(player.window, "w")
+    steps = 0
+    while not player.drive.simulation.lost[0] and steps < 20:
+        player.play(1)
+        steps += 1
+    player.play(8, "w")
+    player.play(1, "4")
+    assert player.drive.simulation.lost[0]
+    assert steps - 6 <= player.dataset().labelled.sum() <= steps - 5
 
 
 def test_no_history_spans_two_scenes(tmp_path):

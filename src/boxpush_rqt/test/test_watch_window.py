@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from boxpush_msgs.msg import Operator, RecordingStatus
+from boxpush_msgs.msg import GateDetail, GateState, Operator, RecordingStatus
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.images import to_jpeg
 from boxpush_rqt.robot_feed import RobotFeed
 from boxpush_rqt.watch_window import WatchWindow
+from boxpush_teleop.gate_news import EMERGENCY_STOP
 
 RED = np.full((120, 160, 3), (250, 0, 0), np.uint8)
 FRAMES = {
@@ -20,12 +22,17 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
     window.show()
     messages = {
         topic: FRAMES[topic],
+        "gate/state": GateState(emergency_stopped=True),
+        "gate/detail": GateDetail(max_linear=0.1, max_angular=1.0),
         "operator": Operator(episode=3, kind="static", view="onboard"),
         "recording_status": RecordingStatus(
             kinds=["static"], samples=[30], targets=[120], problems=["<b>disk low"]
         ),
     }
-    publishers = {name: rig.node.create_publisher(type(m), name, 1) for name, m in messages.items()}
+    qos = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    publishers = {
+        name: rig.node.create_publisher(type(m), name, qos) for name, m in messages.items()
+    }
 
     def send():
         for name, message in messages.items():
@@ -34,9 +41,10 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
 
     def shown():
         texts = window.view.notice, window.panel.episode.text(), window.panel.problems.text()
-        return texts == ("", "episode 3 (static, onboard view)", "<b>disk low")
+        return texts == ("", "episode 3 (static, onboard view)", f"{EMERGENCY_STOP}\n<b>disk low")
 
     rig.wait(until=shown, doing=send)
+    rig.wait(until=lambda: "allows 0.1 m/s, 1 rad/s" in window.panel.top_speed.text(), doing=send)
     middle = window.view.grab().toImage().pixelColor(window.view.rect().center())
     assert middle.red() > 240 and middle.blue() < 10
     assert window.panel.bars["static"].text() == "30 of 120"

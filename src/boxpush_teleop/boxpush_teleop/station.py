@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from boxpush_core.command import Limits
 from boxpush_core.marks import OperatorState
+from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.intent import HOLD, Device, Doubt, Intent, Press
 from boxpush_teleop.marker import Marker, Reply
 from boxpush_teleop.rumble import ALARM, REFUSED, STILL_THERE, Rumble, confirmation
@@ -14,20 +16,34 @@ _FORGOTTEN_AFTER_S = 20.0  # longer than driving to the next episode's start tak
 
 
 class Station:
-    """`say(text, is_warning)` tells the person."""
+    """`say(text, is_warning)` tells the person. `limits` are the device's top speeds."""
 
-    def __init__(self, device: Device, marker: Marker, say: Callable[[str, bool], None]) -> None:
+    def __init__(
+        self, device: Device, limits: Limits, marker: Marker, say: Callable[[str, bool], None]
+    ) -> None:
         self.marker = marker
         self.status = LatestStatus()
+        self.gate = GateNews()
         self.rumble = Rumble()
+        self.has_robot = True  # False while there is nothing to drive
+        self._limits = limits
         self._device = device
         self._say = say
         self._sent: Intent | None = None
         self._pressed = False
-        self._problems: list[str] | None = None
+        self._problems: tuple[list[str], list[str]] | None = None  # the gate's, the recorder's
         self._alarm_s = -float("inf")
         self._samples = 0
         self._doubt = Doubt.NONE
+        self._top_speed = ""
+        self._was_driving = False
+
+    def intent(self, now_s: float) -> Intent | None:
+        """The device's, as far as the robot will obey it: nothing else may become a label."""
+        intent = self._device.intent(now_s)
+        if intent and intent.driving and (self.gate.problems(now_s) or not self.has_robot):
+            return HOLD
+        return intent and self.gate.within_limits(intent)
 
     def press(self, press: Press, now_s: float) -> bool:
         """Whether it was carried out."""
@@ -44,17 +60,17 @@ class Station:
         self._pressed = True
         self._say(reply.text, not reply.done)
         self.rumble.play(confirmation(press, reply.done, self.marker.kind), now_s)
-        if reply.done and press is Press.START and self.status.get(now_s).problems:
+        if reply.done and press is Press.START and self._all_problems(now_s):
             self._alarm(now_s)
         return reply
 
     def has_news(self, now_s: float) -> bool:
-        return self._pressed or self._device.intent(now_s) != self._sent
+        return self._pressed or self.intent(now_s) != self._sent
 
     def message(self, now_s: float) -> OperatorState | None:
         """What to send now; None to stay silent."""
         self._mind_the_contact(now_s)
-        self._sent, self._pressed = self._device.intent(now_s), False
+        self._sent, self._pressed = self.intent(now_s), False
         return None if self._sent is None else self.marker.state(self._sent, now_s)
 
     def farewell(self, now_s: float) -> OperatorState | None:
@@ -69,20 +85,37 @@ class Station:
     def watch(self, now_s: float) -> None:
         """Raises the alarm on a new problem, and again and again while an episode suffers it."""
         self._notice_a_forgotten_start(now_s)
-        problems = list(self.status.get(now_s).problems)
-        before, self._problems = self._problems, problems
-        if before is None:
-            return  # not recording is normal at the start, and in a plain take-over
+        self._notice_a_limit(now_s)
+        of_gate, of_recorder = self.gate.problems(now_s), list(self.status.get(now_s).problems)
+        # Not recording is normal at the start, and in a plain take-over.
+        before = self._problems or ([], of_recorder)
+        self._problems = of_gate, of_recorder
+        driving = bool(self._sent and self._sent.driving)
+        tries_in_vain = of_gate and driving and not self._was_driving
+        self._was_driving = driving
+        problems = {*of_gate, *of_recorder}
         overdue = self.marker.episode and now_s - self._alarm_s > _REMIND_EVERY_S
-        if set(problems) - set(before) or (problems and overdue):
+        if problems.difference(*before) or (problems and overdue) or tries_in_vain:
             self._alarm(now_s)
-        elif before and not problems:
+        if before[0] and not of_gate:
+            self._say("the robot obeys again", False)
+        if before[1] and not of_recorder:
             self._say("the recorder is ready", False)
 
     def summary(self, now_s: float) -> str:
         status = self.status.get(now_s)
         figures = [status.rates, status.mix] if status.kinds else []
-        return " | ".join([*status.problems, str(self.marker), *figures])
+        limit = [self.gate.top_speed] if self.gate.slows(self._limits) else []
+        return " | ".join([*self._all_problems(now_s), str(self.marker), *limit, *figures])
+
+    def _all_problems(self, now_s: float) -> list[str]:
+        return [*self.gate.problems(now_s), *self.status.get(now_s).problems]
+
+    def _notice_a_limit(self, now_s: float) -> None:
+        before, self._top_speed = self._top_speed, self.gate.top_speed
+        if self._top_speed != before and self.gate.slows(self._limits):
+            self._say(f"{self._top_speed}, so that is the most that is sent and recorded", True)
+            self.rumble.play(REFUSED, now_s)
 
     def _mind_the_contact(self, now_s: float) -> None:
         contact = self._device.contact(now_s)
@@ -112,5 +145,5 @@ class Station:
     def _alarm(self, now_s: float) -> None:
         self._alarm_s = now_s
         self.rumble.play(ALARM, now_s)
-        for problem in self.status.get(now_s).problems:
+        for problem in self._all_problems(now_s):
             self._say(problem, True)

@@ -16,7 +16,7 @@ class Drive:
     def __init__(self):
         self.pad = Pad(load_layout("standard"), Limits())
         self.warnings, self.buzzes_s, self.sent, self.ticks = [], [], [], 0
-        self.station = Station(self.pad, Marker("single", "direct"), self.say)
+        self.station = Station(self.pad, Limits(), Marker("single", "direct"), self.say)
         self.counter = SampleCounter()
 
     def say(self, text, is_warning):

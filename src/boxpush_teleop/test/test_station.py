@@ -1,6 +1,7 @@
 import pytest
 
 from boxpush_core.command import Command, Limits
+from boxpush_teleop.gate_news import EMERGENCY_STOP, NO_GATE
 from boxpush_teleop.intent import Intent, Press
 from boxpush_teleop.keys import TerminalKeys
 from boxpush_teleop.marker import Marker
@@ -13,7 +14,7 @@ WELL = Status("bag", 29.96, 12e9, ["single", "dynamic"], [40, 0], [6000, 0])
 class Desk:
     def __init__(self):
         self.warnings, self.buzzes, self.now_s = [], 0, 0.0
-        self.station = Station(self, Marker("single", "direct"), self.say)
+        self.station = Station(self, Limits(), Marker("single", "direct"), self.say)
 
     def intent(self, now_s):
         return Intent(True, Command(0.1, 0.0))
@@ -72,6 +73,34 @@ def test_a_robot_that_falls_silent_is_a_problem(desk):
     assert desk.warnings == [NO_STATUS]
 
 
+def test_an_emergency_stop_is_told_at_once_and_leaves_nothing_to_label_or_erase(desk):
+    desk.station.gate.heard(True, desk.now_s)
+    desk.spend(1)
+    assert (desk.warnings, desk.buzzes) == ([EMERGENCY_STOP], 1)
+    assert desk.station.summary(desk.now_s).startswith("emergency stop")
+    state = desk.station.message(desk.now_s)
+    assert state.driving and not state.command.is_finite
+    assert not desk.station.press(Press.ERASE, desk.now_s)
+    desk.station.gate.heard(False, desk.now_s)
+    assert desk.station.message(desk.now_s).command == (0.1, 0.0)
+
+
+def test_a_gate_that_falls_silent_obeys_nothing(desk):
+    desk.station.gate.heard(False, desk.now_s)
+    desk.spend(1.6)
+    assert desk.warnings == [NO_GATE]
+    assert not desk.station.message(desk.now_s).command.is_finite
+
+
+@pytest.mark.parametrize(("limit", "sent", "warnings"), [(0.05, 0.05, 1), (0.25, 0.1, 0)])
+def test_a_slower_gate_is_told_once_and_sets_what_is_sent(desk, limit, sent, warnings):
+    desk.station.gate.limits = Limits(limit, 2.0)
+    desk.spend(5)
+    assert desk.station.message(desk.now_s).command == (sent, 0.0)
+    assert len(desk.warnings) == desk.buzzes == warnings
+    assert ("allows 0.05 m/s" in desk.station.summary(desk.now_s)) == warnings
+
+
 def test_a_take_over_with_no_recorder_is_quiet_but_an_episode_is_not(desk):
     desk.spend(60, status=None)
     assert desk.buzzes == 0
@@ -105,7 +134,7 @@ def test_a_long_wait_with_the_dead_man_held_earns_no_buzz(desk):
 
 def test_a_window_cannot_mark_while_nothing_would_be_sent():
     keys = TerminalKeys(Limits())
-    station = Station(keys, Marker("single", "direct"), lambda text, is_warning: None)
+    station = Station(keys, Limits(), Marker("single", "direct"), lambda text, is_warning: None)
     assert not station.press_from_afar(Press.START, 0).done
     keys.typed("w", 0)
     assert station.press_from_afar(Press.START, 0).done

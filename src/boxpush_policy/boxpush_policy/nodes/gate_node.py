@@ -228,9 +228,7 @@ class GateNode(Node):
         if self._gate.stuck:
             return Finding("motion", Level.ERROR, "stuck, so its wheels were stopped.")
         if time.monotonic() - self._unmoved_heard_s <= _DIAGNOSTICS_PERIOD_S:
-            text = (
-                f"stuck? {self._unmoved_s:.0f} s of driving have not changed the picture."
-            )
+            text = f"stuck? {self._unmoved_s:.0f} s of driving have not changed the picture."
             return Finding("motion", Level.WARN, text)
         return Finding("motion", Level.OK, "not stuck")
 

@@ -21,6 +21,7 @@ class RecordingPanel(QWidget):
         super().__init__()
         self.episode = text_label()
         self.rates = text_label()
+        self.top_speed = text_label()
         self.problems = text_label(style="background: #b3261e; color: white; padding: 6px")
         self.bars = {kind: QProgressBar() for kind in KINDS}
         form = QFormLayout(self)
@@ -30,6 +31,7 @@ class RecordingPanel(QWidget):
         for kind, bar in self.bars.items():
             form.addRow(kind, bar)
         form.addRow(self.rates)
+        form.addRow(self.top_speed)
         self.episode.setWordWrap(False)
         self.show_episode("no episode", False)
         self.show_status(Status())

@@ -32,7 +32,9 @@ class KeyboardNode(Node):
         parameters = read_parameters(self, DriveParameters)
         self._terminal = Terminal()
         self._keys = TerminalKeys(parameters.limits)
-        self._station = Station(self._keys, parameters.marker(), self._terminal.say)
+        self._station = Station(
+            self._keys, parameters.limits, parameters.marker(), self._terminal.say
+        )
         self._link = OperatorLink(self, self._station)
         self._terminal.say(f"Driving {self.get_namespace()}\n{HELP}")
         self.create_timer(READ_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -47,7 +49,7 @@ class KeyboardNode(Node):
         for press in self._keys.typed(self._terminal.read(), now_s):
             self._station.press(press, now_s)
         self._link.send_news()
-        mode = _mode(self._keys.intent(now_s))
+        mode = _mode(self._station.intent(now_s))
         self._terminal.show_status(f"{mode} | {self._station.summary(now_s)}")
 
 

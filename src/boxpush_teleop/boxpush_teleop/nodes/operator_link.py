@@ -13,6 +13,7 @@ from std_srvs.srv import Trigger
 
 from boxpush_core.marks import OperatorState
 from boxpush_teleop.intent import Press
+from boxpush_teleop.nodes.gate_listener import listen_to_gate
 from boxpush_teleop.station import SEND_PERIOD_S, Station
 from boxpush_teleop.status import Status
 
@@ -34,6 +35,7 @@ class OperatorLink:
         node.create_subscription(
             RecordingStatus, "recording_status", self._on_status, qos_profile_sensor_data
         )
+        listen_to_gate(node, node.get_namespace(), station.gate)
         node.create_timer(SEND_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
         # Windows press through these, since a second sender would have marks of its own.
         for press in Press:

@@ -23,7 +23,7 @@ class TeleopNode(Node):
         super().__init__("teleop", **options)
         parameters = read_parameters(self, PadParameters)
         self._pad = Pad(load_layout(parameters.pad), parameters.limits)
-        self._station = Station(self._pad, parameters.marker(), self._say)
+        self._station = Station(self._pad, parameters.limits, parameters.marker(), self._say)
         self._link = OperatorLink(self, self._station)
         self._pad_was_live = False
         self._summary = ""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from boxpush_msgs.msg import GateState, Operator
 from sensor_msgs.msg import JoyFeedback
+from std_srvs.srv import Trigger
 
 from joy_reports import DEAD_MAN, START
 from teleop_rig import executable
@@ -50,6 +51,7 @@ def test_a_lost_pad_whose_state_is_repeated_stops_the_robot_and_keeps_it(driving
     driving.start("boxpush_policy", "gate_node")
     driving.hold(DEAD_MAN, forwards=1, until=lambda: gate and gate[-1].linear > 0)
     driving.trembles, lost_s = False, time.monotonic()
+    driving.hold(DEAD_MAN, forwards=1, seconds=2)
     buzzes.clear()
     driving.hold(DEAD_MAN, forwards=1, until=lambda: driving.sent[-1].verdicts)
     (erased,) = driving.sent[-1].verdicts
@@ -58,6 +60,21 @@ def test_a_lost_pad_whose_state_is_repeated_stops_the_robot_and_keeps_it(driving
     assert buzzes and gate[-1].driver == GateState.OPERATOR
     driving.trembles = True
     driving.hold(DEAD_MAN, forwards=1, until=lambda: gate[-1].linear > 0)
+
+
+def test_only_what_the_gate_lets_through_is_sent_and_the_pad_buzzes(driving):
+    buzzes = driving.listen(JoyFeedback, "joy/set_feedback")
+    stop = driving.node.create_client(Trigger, "gate/emergency_stop")
+
+    def drive(until):
+        driving.hold(DEAD_MAN, forwards=1, until=until)
+
+    driving.start("boxpush_policy", "gate_node")
+    drive(lambda: len(buzzes) >= 2 and driving.sent[-1].linear == 0.25 and stop.service_is_ready())
+    buzzes.clear()
+    stop.call_async(Trigger.Request())
+    drive(lambda: buzzes and math.isnan(driving.sent[-1].linear))
+    assert driving.sent[-1].driving
 
 
 def test_a_restarted_node_hears_those_who_missed_its_death(rig, tmp_path):
