@@ -112,6 +112,8 @@ class SimulatedDrive:
 
     def _set_scene(self) -> None:
         kind = self.station.marker.kind
+        if kind not in STAGES:  # a lab's own
+            kind = "dynamic" if self._scenes.policy else "static"
         self._scene += 1
         self._wants_scene = False
         self.simulation = self._scenes.make(kind, self._scene)

@@ -91,6 +91,13 @@ def test_one_erase_takes_a_fall_out_however_long_the_key_stays_down(tmp_path, mo
     assert steps - 6 <= player.dataset().labelled.sum() <= steps - 5
 
 
+def test_a_kind_of_ones_own_is_recorded_and_counted(tmp_path):
+    player = Player(tmp_path, "corner")
+    player.play(3, "1", "a")
+    assert player.dataset().kind == ["corner"]
+    assert player.tally.samples_by_kind() == {"corner": 3}
+
+
 def test_no_history_spans_two_scenes(tmp_path):
     player = Player(tmp_path)
     player.play(3, "a")

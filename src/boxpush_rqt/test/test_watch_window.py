@@ -26,7 +26,7 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
         "gate/detail": GateDetail(max_linear=0.1, max_angular=1.0),
         "operator": Operator(episode=3, kind="static", view="onboard"),
         "recording_status": RecordingStatus(
-            kinds=["static"], samples=[30], targets=[120], problems=["<b>disk low"]
+            kinds=["corner"], samples=[30], targets=[120], problems=["<b>disk low"]
         ),
     }
     qos = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -47,5 +47,6 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
     rig.wait(until=lambda: "allows 0.1 m/s, 1 rad/s" in window.panel.top_speed.text(), doing=send)
     middle = window.view.grab().toImage().pixelColor(window.view.rect().center())
     assert middle.red() > 240 and middle.blue() < 10
-    assert window.panel.bars["static"].text() == "30 of 120"
+    assert window.panel.bars["corner"].text() == "30 of 120"
+    assert list(window.panel.bars) == ["corner"]
     rig.wait(until=lambda: "No frames" in window.view.notice, doing=window.refresh)

@@ -3,7 +3,7 @@
 import math
 import secrets
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from boxpush_core.marks import KINDS, OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
@@ -26,8 +26,9 @@ class Marker:
     def __init__(
         self, kind: str, view: str, erase_s: float = ERASE_S, kinds: Sequence[str] = KINDS
     ) -> None:
-        self._kinds = kinds
+        self.kinds = list(kinds)
         self.kind = kind
+        self.offer([kind])
         self.view = view
         self.episode = 0
         self.started = 0  # episodes so far
@@ -46,6 +47,10 @@ class Marker:
     def _is_keeping(self) -> bool:
         """Whether driving now makes samples: in an episode, or before any was started."""
         return bool(self.episode) or not self.started
+
+    def offer(self, kinds: Iterable[str]) -> None:
+        """Adds a lab's own kinds to those that the button goes through."""
+        self.kinds += [kind for kind in kinds if kind not in (*self.kinds, *KINDS)]
 
     def state(self, intent: Intent, now_s: float) -> OperatorState:
         """The message to send now."""
@@ -71,7 +76,7 @@ class Marker:
         if self.episode:
             return Reply(False, f"episode {self.episode} is open: save or discard it first")
         if press is Press.KIND:
-            self.kind = self._kinds[(self._kinds.index(self.kind) + 1) % len(self._kinds)]
+            self.kind = self.kinds[(self.kinds.index(self.kind) + 1) % len(self.kinds)]
             return Reply(True, f"kind is now {self.kind}")
         self.started += 1
         self.episode = self.started

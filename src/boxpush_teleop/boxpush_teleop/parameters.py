@@ -1,8 +1,9 @@
 """The nodes' parameters, with their defaults."""
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, ValidationInfo, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator
 
 from boxpush_core.command import Limits
+from boxpush_core.kinds import check_kind
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_core.settings import Settings
 from boxpush_teleop.health import LOW_DISK_GB
@@ -18,12 +19,13 @@ class DriveParameters(Settings):
     view: str = VIEWS[0]
     erase_s: PositiveFloat = ERASE_S
 
-    @field_validator("kind", "view")
+    _is_a_kind = field_validator("kind")(check_kind)
+
+    @field_validator("view")
     @classmethod
-    def _is_known(cls, word: str, info: ValidationInfo) -> str:
-        known = KINDS if info.field_name == "kind" else VIEWS
-        if word.lower() not in known:
-            raise ValueError(f"'{word}' is not one of {', '.join(known)}")
+    def _is_a_view(cls, word: str) -> str:
+        if word.lower() not in VIEWS:
+            raise ValueError(f"'{word}' is not one of {', '.join(VIEWS)}")
         return word.lower()
 
     @property

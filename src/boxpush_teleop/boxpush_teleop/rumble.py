@@ -1,6 +1,5 @@
 """What the pad's motor says. joy rumbles for a second on each message, so we must end each buzz."""
 
-from boxpush_core.marks import KINDS
 from boxpush_teleop.intent import Press
 
 Pattern = tuple[float, ...]  # seconds on, off, on, ...
@@ -10,11 +9,11 @@ REFUSED: Pattern = (0.9,)
 STILL_THERE: Pattern = (0.4,)
 
 
-def confirmation(press: Press, done: bool, kind: str) -> Pattern:
+def confirmation(press: Press, done: bool, kind_number: int) -> Pattern:
     if not done:
         return REFUSED
     buzzes = {Press.START: 1, Press.ERASE: 1, Press.SAVE: 2, Press.DISCARD: 3}
-    return (0.15, 0.15) * buzzes.get(press, KINDS.index(kind) + 1)
+    return (0.15, 0.15) * buzzes.get(press, kind_number)
 
 
 class Rumble:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from boxpush_core.command import Limits
-from boxpush_core.marks import OperatorState
+from boxpush_core.kinds import lookalike
+from boxpush_core.marks import KINDS, OperatorState
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.intent import HOLD, Device, Doubt, Intent, Press
 from boxpush_teleop.marker import Marker, Reply
@@ -36,6 +37,7 @@ class Station:
         self._samples = 0
         self._doubt = Doubt.NONE
         self._top_speed = ""
+        self._wanted: list[str] = []
         self._was_driving = False
 
     def intent(self, now_s: float) -> Intent | None:
@@ -59,7 +61,8 @@ class Station:
         reply = self.marker.press(press, now_s)
         self._pressed = True
         self._say(reply.text, not reply.done)
-        self.rumble.play(confirmation(press, reply.done, self.marker.kind), now_s)
+        kinds = list(dict.fromkeys([*KINDS, *self.marker.kinds]))
+        self.rumble.play(confirmation(press, reply.done, kinds.index(self.marker.kind) + 1), now_s)
         if reply.done and press is Press.START and self._all_problems(now_s):
             self._alarm(now_s)
         return reply
@@ -86,6 +89,7 @@ class Station:
         """Raises the alarm on a new problem, and again and again while an episode suffers it."""
         self._notice_a_forgotten_start(now_s)
         self._notice_a_limit(now_s)
+        self._follow_the_mix(now_s)
         of_gate, of_recorder = self.gate.problems(now_s), list(self.status.get(now_s).problems)
         # Not recording is normal at the start, and in a plain take-over.
         before = self._problems or ([], of_recorder)
@@ -110,6 +114,17 @@ class Station:
 
     def _all_problems(self, now_s: float) -> list[str]:
         return [*self.gate.problems(now_s), *self.status.get(now_s).problems]
+
+    def _follow_the_mix(self, now_s: float) -> None:
+        """The recorder's mix is where a lab names its kinds, so it also shows up a misspelt one."""
+        before, self._wanted = self._wanted, self.status.get(now_s).wanted
+        if self._wanted == before:
+            return
+        self.marker.offer(self._wanted)
+        kind = self.marker.kind
+        if kind not in (*KINDS, *self._wanted) and (meant := lookalike(kind, self._wanted)):
+            self._say(f"the kind is '{kind}', but the mix asks for '{meant}': is one a slip?", True)
+            self.rumble.play(REFUSED, now_s)
 
     def _notice_a_limit(self, now_s: float) -> None:
         before, self._top_speed = self._top_speed, self.gate.top_speed

@@ -25,6 +25,10 @@ class Status(NamedTuple):
         return f"{self.frame_rate_hz:.1f} frames/s, {self.free_bytes / 1e9:.1f} GB free"
 
     @property
+    def wanted(self) -> list[str]:
+        return [kind for kind, target in zip(self.kinds, self.targets, strict=False) if target]
+
+    @property
     def mix(self) -> str:
         rows = zip(self.kinds, self.samples, self.targets, strict=False)
         return ", ".join(

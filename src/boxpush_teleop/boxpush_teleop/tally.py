@@ -34,10 +34,11 @@ class Tally(SampleCounter):
             began_s = time.thread_time()
             self._counts = Counter(self.samples_by_kind())
             self._recount_s = time.monotonic() + (time.thread_time() - began_s) / _CPU_SHARE
+        kinds = list(dict.fromkeys([*KINDS, *self._mix, *self.earlier, *self._counts]))
         return Status(
-            kinds=KINDS,
-            samples=[self._counts[kind] + self.earlier[kind] for kind in KINDS],
-            targets=[self._mix.get(kind, 0) for kind in KINDS],
+            kinds=kinds,
+            samples=[self._counts[kind] + self.earlier[kind] for kind in kinds],
+            targets=[self._mix.get(kind, 0) for kind in kinds],
         )
 
 

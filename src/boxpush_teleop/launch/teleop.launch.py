@@ -16,7 +16,7 @@ from launch import LaunchDescription
 
 PARAMETERS = {
     "pad": ("standard", "a shipped layout (standard, one_stick) or a YAML file"),
-    "kind": (KINDS[0], "the dataset kind to begin with: single, static, dynamic or recovery"),
+    "kind": (KINDS[0], "the kind to begin with: single, static, dynamic, recovery or your own"),
     "view": (VIEWS[0], "what you drive by: direct (your eyes) or onboard (the stream alone)"),
     "erase_s": (ERASE_S, "seconds of driving that one press erases"),
     "scale_linear.x": (Limits().linear, "m/s at full stick"),

@@ -22,10 +22,12 @@ def test_a_bag_or_a_file_is_no_folder_for_bags(tmp_path):
 
 
 def test_a_mix_is_read_as_people_type_it():
-    assert mix("Single = 10, static:20,") == {"single": 10, "static": 20}
+    assert mix("Single = 10, corner:20,") == {"single": 10, "corner": 20}
+    with pytest.raises(argparse.ArgumentTypeError, match="did you mean 'static'"):
+        mix("statik=1")
 
 
-@pytest.mark.parametrize("text", ["", "statik=1", "single=-1", "single=1,single=2", "single=6k"])
+@pytest.mark.parametrize("text", ["", "single=-1", "single=1,single=2", "single=6k"])
 def test_a_bad_mix_is_refused(text):
     with pytest.raises(argparse.ArgumentTypeError, match="write it like"):
         mix(text)

@@ -54,6 +54,22 @@ def test_buzzes_tell_the_presses_and_kinds_apart(desk):
     assert desk.warnings == []
 
 
+OWN = WELL._replace(kinds=["single", "corner"], targets=[0, 500])
+
+
+def test_the_button_also_offers_the_kinds_of_the_recorders_mix(desk):
+    desk.spend(1, OWN)
+    assert [desk.buzzes_for(Press.KIND) for _ in range(4)] == [2, 3, 4, 5]
+    assert desk.station.message(desk.now_s).kind == "corner"
+
+
+@pytest.mark.parametrize(("kind", "warnings"), [("corner", 0), ("door", 0), ("cornr", 1)])
+def test_a_kind_that_nearly_is_one_of_the_mix_is_pointed_out(desk, kind, warnings):
+    desk.station.marker = Marker(kind, "direct")
+    desk.spend(5, OWN)
+    assert len(desk.warnings) == warnings
+
+
 def test_the_summary_gives_the_rate_and_the_mix(desk):
     desk.spend(1)
     assert desk.station.summary(desk.now_s) == (

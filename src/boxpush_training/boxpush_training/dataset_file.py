@@ -10,14 +10,8 @@ import pydantic
 
 from boxpush_core.bags.bag import METADATA, find_bags
 from boxpush_core.errors import UserError
-from boxpush_core.marks import KINDS
-from boxpush_core.settings import Settings, nearest, parse_settings, read_yaml
-
-
-def known_kind(word: str) -> str:
-    if word.lower() not in KINDS:
-        raise ValueError(f"unknown kind '{word}': did you mean '{nearest(word, list(KINDS))}'?")
-    return word.lower()
+from boxpush_core.kinds import KIND_PATTERN, check_kind
+from boxpush_core.settings import Settings, parse_settings, read_yaml
 
 
 def _listed(value: Any) -> Any:
@@ -30,7 +24,7 @@ def _whole(value: Any) -> Any:
 
 
 Count = Annotated[pydantic.NonNegativeInt, pydantic.BeforeValidator(_whole)]
-Kind = Annotated[str, pydantic.AfterValidator(known_kind)]
+Kind = Annotated[str, pydantic.AfterValidator(check_kind)]
 _OneOrMore = pydantic.BeforeValidator(_listed)
 
 
@@ -117,9 +111,9 @@ def check_bags(arguments: Iterable[str]) -> None:
 
 def _located(entry: Entry, folder: Path) -> Entry:
     path, kind = _existing(entry.path, folder), entry.kind
-    if not path.exists() and (prefixed := re.fullmatch(r"(\w+)=(.+)", entry.path)):
+    if not path.exists() and (prefixed := re.fullmatch(f"({KIND_PATTERN})=(.+)", entry.path)):
         try:
-            path, kind = _existing(prefixed[2], folder), kind or known_kind(prefixed[1])
+            path, kind = _existing(prefixed[2], folder), kind or check_kind(prefixed[1])
         except ValueError as error:
             raise UserError(f"{entry.path}: {error}") from None
     return entry.model_copy(update={"path": str(path), "kind": kind})

@@ -137,6 +137,8 @@ def _apply_mix(parts: list[Part], mix: Mapping[str, int], source: str) -> None:
         if samples > present[kind]:
             unnamed = present[UNSPECIFIED]
             fix = f"say which kind the {unnamed} without one are" if unnamed else "add bags"
+            if present and not (present[kind] or unnamed):
+                fix = f"name a kind that they do hold ({', '.join(present)})"
             raise UserError(
                 f"{source}: the mix asks for {samples} {kind} samples, but its bags hold "
                 f"{present[kind]}: ask for fewer, or {fix}."

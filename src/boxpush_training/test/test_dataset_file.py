@@ -64,6 +64,14 @@ def test_the_mix_takes_exactly_so_many_of_each_kind(load, capsys):
     assert "4 beyond the mix" in capsys.readouterr().err
 
 
+def test_a_lab_names_its_own_kinds(load, tmp_path):
+    marked_bag(tmp_path / "own", [{"episode": 1, "kind": "corner"}] * 4)
+    assert load("bags: [own, low-light=plain]\nmix: {Corner: 2, low-light: 1}") == [1, 2, 21]
+    assert load.dataset.kind == ["corner", "low-light"]
+    with pytest.raises(UserError, match=r"1 cornr samples.*do hold \(corner\)"):
+        load("bags: own\nmix: {cornr: 1}")
+
+
 def test_one_bag_may_be_named_for_each_of_its_robots_or_parts(load, tmp_path):
     recorded("mcap_two_robots", tmp_path)
     robots = [f"{{path: mcap_two_robots, namespace: mouse{number}}}" for number in (1, 2)]

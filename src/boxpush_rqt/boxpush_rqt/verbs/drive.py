@@ -12,13 +12,17 @@ from boxpush_core.errors import UserError
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
 from boxpush_teleop.marker import Marker
-from boxpush_teleop.mix import USUAL_MIX, mix
+from boxpush_teleop.mix import USUAL_MIX, kind, mix
 from boxpush_teleop.recorder import next_bag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--kind", choices=KINDS, help="to begin with (default: single; dynamic with --model)")
+    add(
+        "--kind",
+        type=kind,
+        help=f"{', '.join(KINDS)} or your own (default: single; dynamic with --model)",
+    )
     add(
         "--view",
         choices=VIEWS,
@@ -30,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=between(2, MAX_ROBOTS),
         help="yours and the others, for every kind but single (default: 10; 5 for colour)",
     )
-    add("--model", type=Path, help="the policy that drives the others in the dynamic kind")
+    add(
+        "--model", type=Path, help="the policy that drives the others in dynamic and your own kinds"
+    )
     add("--task", default="collection", help="collection (default), colour, or an arena's file")
     add("--pad", default="standard", help="a shipped layout (standard, one_stick) or a YAML file")
     add("--mix", type=mix, default=USUAL_MIX, help="the samples wanted (default: %(default)s)")
@@ -44,9 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    kinds = [kind for kind in KINDS if options.model or kind != "dynamic"]
-    kind = options.kind or ("dynamic" if options.model else "single")
-    if kind not in kinds:
+    kinds = [each for each in KINDS if options.model or each != "dynamic"]
+    first = options.kind or ("dynamic" if options.model else "single")
+    if first == "dynamic" and not options.model:
         raise UserError("in the dynamic kind the other robots run a policy: give --model.")
     from boxpush_core.arena import load_arena
     from boxpush_policy.model_file import read_model
@@ -78,7 +84,7 @@ def run(options: argparse.Namespace) -> Outcome:
     tally.earlier = count_earlier(path)
     with BagWriter(path) as bag:
         drive = SimulatedDrive(
-            scenes, controls, Marker(kind, options.view, kinds=kinds), tally, bag
+            scenes, controls, Marker(first, options.view, kinds=kinds), tally, bag
         )
         window = DriveWindow(drive, controls, Gamepad())
         run_window(window, window.tick, TICK_S)

@@ -1,5 +1,7 @@
 """A recording's episode, its progress towards the mix, and its problems."""
 
+from collections.abc import Sequence
+
 from PyQt5.QtCore import Qt
 from PyQt5.QtWidgets import QFormLayout, QLabel, QProgressBar, QWidget
 
@@ -23,13 +25,11 @@ class RecordingPanel(QWidget):
         self.rates = text_label()
         self.top_speed = text_label()
         self.problems = text_label(style="background: #b3261e; color: white; padding: 6px")
-        self.bars = {kind: QProgressBar() for kind in KINDS}
-        form = QFormLayout(self)
+        self.bars: dict[str, QProgressBar] = {}
+        self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow(self.episode)
         form.addRow(self.problems)
-        for kind, bar in self.bars.items():
-            form.addRow(kind, bar)
         form.addRow(self.rates)
         form.addRow(self.top_speed)
         self.episode.setWordWrap(False)
@@ -47,7 +47,17 @@ class RecordingPanel(QWidget):
         self.rates.setText(status.rates if status.kinds else "")
         self.problems.setText("\n".join(status.problems))
         self.problems.setVisible(bool(status.problems))
+        self._show_kinds(status.kinds or KINDS)
         for kind, count, target in zip(status.kinds, status.samples, status.targets, strict=False):
-            if bar := self.bars.get(kind):
-                bar.setValue(min(100, 100 * count // target) if target else 0)
-                bar.setFormat(f"{count} of {target}" if target else str(count))
+            bar = self.bars[kind]
+            bar.setValue(min(100, 100 * count // target) if target else 0)
+            bar.setFormat(f"{count} of {target}" if target else str(count))
+
+    def _show_kinds(self, kinds: Sequence[str]) -> None:
+        for kind in self.bars.keys() - kinds:
+            self._form.removeRow(self.bars.pop(kind))
+        for kind in kinds:
+            if kind not in self.bars:
+                row, _ = self._form.getWidgetPosition(self.rates)
+                self.bars[kind] = QProgressBar()
+                self._form.insertRow(row, text_label(kind), self.bars[kind])

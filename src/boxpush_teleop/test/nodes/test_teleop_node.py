@@ -62,7 +62,8 @@ def test_a_lost_pad_whose_state_is_repeated_stops_the_robot_and_keeps_it(driving
     driving.hold(DEAD_MAN, forwards=1, until=lambda: gate[-1].linear > 0)
 
 
-def test_only_what_the_gate_lets_through_is_sent_and_the_pad_buzzes(driving):
+def test_only_what_the_gate_lets_through_is_sent_and_the_pad_buzzes(driving, monkeypatch, tmp_path):
+    monkeypatch.setenv("ROS_HOME", str(tmp_path))  # holds the emergency stop
     buzzes = driving.listen(JoyFeedback, "joy/set_feedback")
     stop = driving.node.create_client(Trigger, "gate/emergency_stop")
 
@@ -104,7 +105,7 @@ def test_quitting_in_a_take_over_stops_the_robot_and_keeps_it(driving):
     ("node", "parameter", "words"),
     [
         ("teleop_node", "pad:=xbox", "one of one_stick, standard"),
-        ("teleop_node", "kind:=statik", "not one of single, static"),
+        ("teleop_node", "kind:=statik", "did you mean 'static'"),
         ("keyboard_node", "view:=onboard", "needs a terminal"),
     ],
 )
