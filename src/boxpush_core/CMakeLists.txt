@@ -6,7 +6,7 @@ include(cmake/boxpush_python_package.cmake)
 
 boxpush_python_package()
 # An install that copies would copy these links, and they would dangle.
-foreach(name Operator Verdict)
+foreach(name GateState Operator Verdict)
   file(REAL_PATH ${PROJECT_NAME}/msg/${name}.msg definition)
   install(FILES "${definition}" DESTINATION "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}/msg")
 endforeach()

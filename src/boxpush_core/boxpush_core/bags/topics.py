@@ -14,6 +14,12 @@ TWISTS = (types.TWIST, types.TWIST_STAMPED)
 COMMANDS = (types.OPERATOR, *TWISTS)
 # Other plugins of image_transport, which also send CompressedImage but no JPEG or PNG.
 _OTHER_TRANSPORTS = ("/compressedDepth", "/zstd")
+_STEERING_PACKAGES = (
+    "ackermann_msgs/",
+    "autoware_control_msgs/",
+    "autoware_auto_control_msgs/",
+    "control_msgs/msg/SteeringController",
+)
 
 
 class TopicChoice(NamedTuple):
@@ -29,6 +35,7 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
     everything = sorted(counts)
     cameras = _cameras(everything)
     if not _of(everything, COMMANDS):
+        _refuse_steering(everything)
         raise NoDemonstration(
             "has no commands (no Operator, Twist or TwistStamped topic among "
             f"{_names(everything)}): record 'operator' or 'cmd_vel' too."
@@ -37,6 +44,8 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
     commands = _named(_of(everything, COMMANDS), choice.command_topic, choice, "command")
     robot, own = _one_robot(everything, choice.namespace, commands, camera)
     camera = camera or _camera(own, counts)
+    if commands is None and not _of(own, (types.OPERATOR,)):
+        _refuse_steering(own)
     if commands is None:
         commands = _commands(own, robot, counts)
         usual = [topic for topic in _of(everything, COMMANDS) if _is_usual(topic)]
@@ -66,6 +75,26 @@ def _cameras(topics: list[Topic]) -> list[Topic]:
 
 def _readable(topics: list[Topic]) -> list[Topic]:
     return [topic for topic in _of(topics, CAMERAS) if not topic.name.endswith(_OTHER_TRANSPORTS)]
+
+
+def gate_topic(counts: Counter[Topic], commands: Topic) -> Topic | None:
+    """Where the bag shows what became of `commands`: the gate's state, or else its cmd_vel."""
+    robot = _parent(commands.name).removesuffix("/teleop")
+    places = [(types.GATE_STATE, "gate/state")]
+    if commands.type == types.OPERATOR:
+        places += [(twist, "cmd_vel") for twist in TWISTS]
+    found = {(topic.type, _absolute(topic.name)): topic for topic in counts}
+    keys = [(type_name, _absolute(f"{robot}/{name}")) for type_name, name in places]
+    return next((found[key] for key in keys if key in found), None)
+
+
+def _refuse_steering(topics: list[Topic]) -> None:
+    for topic in topics:
+        if topic.type.startswith(_STEERING_PACKAGES):
+            raise NoDemonstration(
+                f"is from a base with Ackermann steering ({topic.name} is {topic.type}), and "
+                "boxpush drives differential bases only: record one that turns on the spot."
+            )
 
 
 def _refuse_other_drivers(own: list[Topic], commands: Topic) -> None:

@@ -78,6 +78,7 @@ def test_another_robots_policy_does_not_matter():
     assert choose(topics, namespace="a")[1] == "/a/cmd_vel"
 
 
+ACKERMANN = "ackermann_msgs/msg/AckermannDriveStamped"
 POLICY = {"/policy/status": POLICY_STATUS}
 
 
@@ -92,6 +93,8 @@ POLICY = {"/policy/status": POLICY_STATUS}
         (robot(), {"camera_topic": "/eye"}, "no camera topic /eye.*/camera/image_raw"),
         ({"/image": IMAGE, "/x": TWIST, "/y": TWIST}, {}, "/x, /y.*--command-topic"),
         (robot() | POLICY, {}, "a policy drove.*operator"),
+        ({"/image": IMAGE, "/drive": ACKERMANN}, {}, "Ackermann.*/drive.*differential"),
+        (robot() | {"/drive": ACKERMANN}, {}, "Ackermann.*differential"),
         (robot() | {"/policy/cmd_vel": TWIST}, {}, "a policy drove.*operator"),
         (robot() | {"/gate/state": GATE_STATE}, {}, "the gate drove"),
         (robot() | POLICY | {"/operator": OPERATOR}, {"command_topic": "cmd_vel"}, "leave out"),
