@@ -11,8 +11,8 @@ SOURCE = Path(__file__).parents[1] / "src"
 
 
 @pytest.mark.parametrize("path", sorted(SOURCE.glob("*/launch/*.py")), ids=lambda path: path.name)
-def test_what_a_launch_file_imports_of_ours_needs_only_the_standard_library(path):
-    ours = re.findall(r"^ *(?:from|import) (boxpush[\w.]+)", path.read_text(), re.MULTILINE)
+def test_what_a_launch_file_imports_at_its_top_needs_only_the_standard_library(path):
+    ours = re.findall(r"^(?:from|import) (boxpush[\w.]+)", path.read_text(), re.MULTILINE)
     program = "".join(f"import {module}\n" for module in ours)
     environment = {"PYTHONPATH": ":".join(map(str, SOURCE.iterdir()))}
     result = subprocess.run(

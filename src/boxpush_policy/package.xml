@@ -25,6 +25,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>util-linux</exec_depend>
+  <test_depend>cv_bridge</test_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

@@ -1,19 +1,17 @@
-"""Works out what onboard.launch.py starts, and refuses mistakes before anything runs.
+"""Works out what onboard.launch.py starts, and refuses mistakes before anything runs."""
 
-A program of its own, JSON in and out: `ros2 launch` runs in the system's Python, which lacks
-our locked packages.
-"""
-
-import json
-import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.errors import UserError
+import pydantic
+
 from boxpush_core.names import check_namespace, check_topic
 from boxpush_core.settings import Settings, parse_settings
+from boxpush_policy.camera_controls import METADATA_TOPIC, is_libcamera
 from boxpush_policy.pilot import load_for_driving
-from boxpush_policy.robot import load_robot
+from boxpush_policy.robot import Driver, load_robot
+from boxpush_policy.timing import MAX_UNATTENDED_S, UNATTENDED_S
 
 
 class Arguments(Settings):
@@ -21,13 +19,33 @@ class Arguments(Settings):
     namespace: str = ""
     robot: str = "none"
     autostart: bool = False
+    unattended_s: float = pydantic.Field(UNATTENDED_S, gt=0, le=MAX_UNATTENDED_S)
     use_sim_time: bool = False
     camera_topic: str | None = None
     stamped: bool | None = None
 
 
-def plan(given: dict[str, str]) -> dict[str, Any]:
-    """The namespace, the drivers, and each of our nodes' parameters. Empty means not given."""
+@dataclass(frozen=True)
+class Bringup:
+    namespace: str
+    autostart: bool
+    drivers: list[Driver]
+    # Each of our nodes' parameters.
+    gate: dict[str, Any]
+    watchdog: dict[str, Any]
+    policy: dict[str, Any] | None
+
+
+def _kept_quiet(driver: Driver) -> Driver:
+    """camera_ros reports every frame on /diagnostics, where a fleet's would drown the gates'."""
+    if not is_libcamera(driver):
+        return driver
+    remappings = {"/diagnostics": METADATA_TOPIC} | driver.remappings
+    return driver.model_copy(update={"remappings": remappings})
+
+
+def bringup(given: dict[str, str]) -> Bringup:
+    """From the launch arguments, of which an empty one counts as not given."""
     filled = {name: value for name, value in given.items() if value}
     arguments = parse_settings(Arguments, filled, "launch argument")
     robot = load_robot(arguments.robot)
@@ -41,23 +59,17 @@ def plan(given: dict[str, str]) -> dict[str, Any]:
         load_for_driving(model)
         camera_topic = check_topic(arguments.camera_topic or robot.camera_topic)
         policy = common | {"model": str(model), "camera_topic": camera_topic}
-    return {
-        "namespace": check_namespace(arguments.namespace),
-        "autostart": arguments.autostart,
-        "policy": policy,
-        "gate": common
-        | {
-            "max_linear": robot.max_linear,
-            "max_angular": robot.max_angular,
-            "lifecycle_base": robot.base.name if robot.base and robot.base.lifecycle else "",
-        },
-        "watchdog": common,
-        "drivers": [driver.model_dump() for driver in (robot.camera, robot.base) if driver],
+    gate = common | {
+        "max_linear": robot.max_linear,
+        "max_angular": robot.max_angular,
+        "unattended_s": float(arguments.unattended_s),
+        "lifecycle_base": robot.base.name if robot.base and robot.base.lifecycle else "",
     }
-
-
-if __name__ == "__main__":
-    try:
-        print(json.dumps(plan(json.loads(sys.argv[1]))))
-    except (UserError, OSError) as error:
-        print(json.dumps({"refusal": str(error)}))
+    return Bringup(
+        namespace=check_namespace(arguments.namespace),
+        autostart=arguments.autostart,
+        drivers=[_kept_quiet(driver) for driver in (robot.camera, robot.base) if driver],
+        gate=gate,
+        watchdog=common,
+        policy=policy,
+    )

@@ -1,11 +1,13 @@
 """A kind of robot as a YAML file: its drivers, its devices and its limits."""
 
 from pathlib import Path
+from typing import Any
 
 import pydantic
 
 from boxpush_core.command import Limits
 from boxpush_core.settings import Settings, load_settings, shipped_or_file
+from boxpush_policy.driver_parameters import typed
 
 _SHIPPED = Path(__file__).parent / "robots"
 
@@ -20,6 +22,11 @@ class Driver(Settings):
     remappings: dict[str, str] = pydantic.Field(default_factory=dict)
     parameter_files: tuple[str, ...] = ()  # Absolute, or PACKAGE/PATH within its share folder.
     parameters: dict[str, Value | list[Value]] = pydantic.Field(default_factory=dict)
+
+    @pydantic.field_validator("parameters")
+    @classmethod
+    def _as_the_driver_wants(cls, values: dict[str, Any], info: pydantic.ValidationInfo) -> Any:
+        return typed(info.data.get("package", ""), values)
 
 
 class Base(Driver):
@@ -43,5 +50,9 @@ class Robot(Settings):
     base: Base | None = None
 
 
+def robot_path(name: str) -> Path:
+    return shipped_or_file(name, _SHIPPED, "robot")
+
+
 def load_robot(name: str) -> Robot:
-    return load_settings(Robot, shipped_or_file(name, _SHIPPED, "robot"))
+    return load_settings(Robot, robot_path(name))

@@ -1,9 +1,10 @@
 """What runs on a robot: the gate, the watchdog, and if asked for, a policy and the drivers."""
 
-import json
-import subprocess
+import shutil
+import sys
+import sysconfig
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ament_index_python import PackageNotFoundError, get_package_share_directory
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction
@@ -12,28 +13,33 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchContext, LaunchDescription
 
+if TYPE_CHECKING:
+    from boxpush_policy.bringup import Bringup
+    from boxpush_policy.robot import Driver
+
 ARGUMENTS = {
     "model": ("", "a policy.tflite; with none, only an operator drives"),
     "namespace": ("", "this robot's name"),
     "robot": ("none", "the drivers to start: none, pimouse, turtlebot3 or a YAML file"),
-    "autostart": ("false", "let the policy drive at once"),
+    "autostart": ("false", "let the policy drive at once, for unattended_s"),
+    "unattended_s": ("", "seconds of driving after autostart or gate/start, if not the usual"),
     "camera_topic": ("", "if not the robot's usual one (camera/image_raw)"),
     "stamped": ("", "true: the base takes TwistStamped (usual); false: Twist"),
     "use_sim_time": ("false", "for a simulated robot"),
 }
 
 
-def _plan(context: LaunchContext) -> dict[str, Any]:
-    given = {name: context.launch_configurations[name] for name in ARGUMENTS}
-    command = ["python3", "-m", "boxpush_policy.bringup", json.dumps(given)]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode:
-        cause = result.stderr.strip().rpartition("\n")[2]
-        raise RuntimeError(f"{cause}: launch inside the environment, with './run exec ros2 ...'.")
-    plan: dict[str, Any] = json.loads(result.stdout)
-    if "refusal" in plan:
-        raise RuntimeError(plan["refusal"])
-    return plan
+def _bringup(context: LaunchContext) -> "Bringup":
+    # `ros2 launch` always runs in the system's Python. Our locked packages are in the environment
+    # whose python3 runs the nodes.
+    environment = Path(shutil.which("python3") or sys.executable).parents[1]
+    sys.path.insert(0, sysconfig.get_path("purelib", "venv", {"base": str(environment)}))
+    try:
+        from boxpush_policy.bringup import bringup
+    except ImportError as error:
+        fix = "launch inside the environment, with './run exec ros2 ...'"
+        raise RuntimeError(f"{error}: {fix}.") from None
+    return bringup({name: context.launch_configurations[name] for name in ARGUMENTS})
 
 
 def _share(package: str) -> Path:
@@ -68,27 +74,30 @@ def _node(namespace: str, parameters: dict[str, Any], files: Any = (), **options
     )
 
 
-def _driver(namespace: str, driver: dict[str, Any]) -> Node:
+def _driver(namespace: str, driver: "Driver") -> Node:
     def cut_power(*_: Any) -> None:
         # The Pi Mouse's wheels outlive its driver, and no command can reach them any more.
-        switch = driver.get("power_switch")
+        switch = getattr(driver, "power_switch", None)
         if switch and Path(switch).exists():
             Path(switch).write_text("0\n")
 
-    _share(driver["package"])
+    _share(driver.package)
     return _node(
         namespace,
-        driver["parameters"],
-        [_parameter_file(name) for name in driver["parameter_files"]],
-        remappings=list(driver["remappings"].items()),
+        driver.parameters,
+        [_parameter_file(name) for name in driver.parameter_files],
+        package=driver.package,
+        executable=driver.executable,
+        name=driver.name,
+        arguments=list(driver.arguments),
+        remappings=list(driver.remappings.items()),
         on_exit=cut_power,
-        **{key: driver[key] for key in ("package", "executable", "name", "arguments")},
     )
 
 
 def _start(context: LaunchContext) -> list[Any]:
-    plan = _plan(context)
-    namespace = plan["namespace"]
+    plan = _bringup(context)
+    namespace = plan.namespace
 
     def ours(name: str, parameters: dict[str, Any], **options: Any) -> Node:
         return _node(
@@ -99,17 +108,17 @@ def _start(context: LaunchContext) -> list[Any]:
         # Not `respawn` from the start, which would repeat `autostart`.
         if context.is_shutdown:
             return None
-        return ours("gate", plan["gate"], respawn=True, respawn_delay=1.0)
+        return ours("gate", plan.gate, respawn=True, respawn_delay=1.0)
 
     actions = [
-        *(_driver(namespace, driver) for driver in plan["drivers"]),
-        ours("watchdog", plan["watchdog"], respawn=True, respawn_delay=1.0),
-        ours("gate", plan["gate"] | {"autostart": plan["autostart"]}, on_exit=restart_gate),
+        *(_driver(namespace, driver) for driver in plan.drivers),
+        ours("watchdog", plan.watchdog, respawn=True, respawn_delay=1.0),
+        ours("gate", plan.gate | {"autostart": plan.autostart}, on_exit=restart_gate),
     ]
-    if not plan["policy"]:
+    if not plan.policy:
         return [*actions, LogInfo(msg="no model:=FILE given, so only an operator can drive")]
     # No respawn: it would drive off again, and with this model even if another was swapped in.
-    return [*actions, ours("policy", plan["policy"], remappings=[("cmd_vel", "policy/cmd_vel")])]
+    return [*actions, ours("policy", plan.policy, remappings=[("cmd_vel", "policy/cmd_vel")])]
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -4,7 +4,8 @@ devices:
   /dev/rtmotoren0: &module load rtmouse.ko (github.com/rt-net/RaspberryPiMouse)
   /dev/rtmotor_raw_l0: *module
   /dev/rtmotor_raw_r0: *module
-  /dev/media0: check the camera's ribbon cable, and join the group 'video'
+  # Made only once a sensor has answered. /dev/media0 is there with no camera too.
+  /dev/v4l-subdev0: check the camera's ribbon cable, and join the group 'video'
 
 camera:
   package: camera_ros

@@ -3,7 +3,8 @@ max_linear: 0.22
 
 devices:
   /dev/ttyACM0: connect the OpenCR board, and join the group 'dialout'
-  /dev/media0: check the camera's ribbon cable, and join the group 'video'
+  # Made only once a sensor has answered. /dev/media0 is there with no camera too.
+  /dev/v4l-subdev0: check the camera's ribbon cable, and join the group 'video'
 
 camera:
   package: camera_ros
