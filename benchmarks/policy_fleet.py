@@ -22,7 +22,7 @@ from sensor_msgs.msg import Image
 from boxpush_core.command import CONTROL_RATE_HZ, POLICY_FRAME_ID
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
-from ros_harness import Ros, image_message, node_command, wait_for
+from ros_harness import Ros, image_message, node_command, pan, wait_for
 
 PERIOD_S = 1 / CONTROL_RATE_HZ
 
@@ -49,6 +49,7 @@ class Fleet(Node):
 
     def _send(self) -> None:
         self._frame.header.stamp = self.get_clock().now().to_msg()
+        pan(self._frame)
         for name, camera in self._cameras.items():
             self.sent_s[name].append(time.monotonic())
             camera.publish(self._frame)

@@ -36,8 +36,9 @@ def test_bag_and_live_topics_give_identical_inputs(tmp_path, monkeypatch, make_i
     offer = Pilot.offer
 
     def spy(pilot, frame, time_s):
+        before = getattr(policy, "last_input", None)
         command = offer(pilot, frame, time_s)
-        if command:
+        if policy.last_input is not before:
             inputs.append(policy._views["image"]()[0].copy())  # The interpreter's own tensor.
             fresh.append(pilot.began_history)
         received.append((time_s, images[frame.stamp_ns - 1]))

@@ -42,11 +42,19 @@ def node_command(executable, namespace="/", remap=(), package="boxpush_policy", 
     return command
 
 
-def image_message(rgb, width=96, height=72):
-    """An unstamped frame of one colour."""
+def image_message(rgb=(60, 60, 60), width=96, height=72):
+    """An unstamped frame: three quarters of one colour, beside a grey bar."""
+    pixels = np.full((height, width, 3), rgb, np.uint8)
+    pixels[:, : width // 4] = 200
     message = Image(height=height, width=width, encoding="rgb8", step=3 * width)
-    message.data.frombytes(np.full((height, width, 3), rgb, np.uint8).tobytes())
+    message.data.frombytes(pixels.tobytes())
     return message
+
+
+def pan(message):
+    """Moves an rgb8 frame's picture sideways, as driving would. Its mean colour stays."""
+    pixels = np.frombuffer(message.data, np.uint8).reshape(message.height, message.width, 3)
+    pixels[:] = np.roll(pixels, 7 * message.width // 96, axis=1)
 
 
 class Ros(contextlib.ExitStack):
@@ -100,8 +108,9 @@ class Ros(contextlib.ExitStack):
 class Robot(LifecycleNode):
     """A camera, a teleop, and a base that holds its last command as the Pi Mouse does.
 
-    `frame` and `operator` are sent over and over until set to None. As a lifecycle node, it
-    switches its motors off when activated, like the Pi Mouse.
+    `frame` and `operator` are sent over and over until set to None, and `change_view` is
+    applied to each rgb8 frame. As a lifecycle node, it switches its motors off when activated,
+    like the Pi Mouse.
     """
 
     def __init__(
@@ -115,7 +124,8 @@ class Robot(LifecycleNode):
         power_switch=True,
     ):
         super().__init__("base", namespace=namespace, context=ros.context)
-        self.frame, self.restamp, self.operator = frame or image_message((0, 0, 0)), True, None
+        self.frame, self.restamp, self.operator = frame or image_message(), True, None
+        self.change_view = pan
         self.frames_sent = self.activations = 0
         self.powered, self.command = True, (0.0, 0.0)
         self.commands, self.states, self.statuses = [], [], []
@@ -164,6 +174,8 @@ class Robot(LifecycleNode):
         if (frame := self.frame) is not None:
             if self.restamp:
                 frame.header.stamp = self.get_clock().now().to_msg()
+            if getattr(frame, "encoding", "") == "rgb8":
+                self.change_view(frame)
             self.camera.publish(frame)
             self.frames_sent += 1
 
@@ -213,8 +225,8 @@ class Onboard:
         self.watchdog = ros.start(node_command("watchdog_node", "/mouse"))
 
 
-def assert_stops_in_time(robot, fault, repair):
-    """The wheels stop within 0.6 s of `fault()`.
+def assert_stops_in_time(robot, fault, repair, limit_s=0.6):
+    """The wheels stop within `limit_s` of `fault()`.
 
     A busy test machine can hold up any process, so after `repair()` there are up to two more
     tries. Stops in time must outnumber late ones, or a time limit that is only sometimes kept
@@ -224,7 +236,7 @@ def assert_stops_in_time(robot, fault, repair):
     while len(delays_s) < 3:
         delays_s.append(robot.seconds_to_stop(fault))
         if delays_s[-1] >= 0:  # Wheels that had stopped before the fault show nothing.
-            lead += 1 if delays_s[-1] <= 0.6 else -1
+            lead += 1 if delays_s[-1] <= limit_s else -1
         if lead > 0:
             print(f"stopped after {delays_s[-1]:.3f} s")
             return

@@ -10,9 +10,8 @@ from typing import Any
 
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
-from boxpush_policy import frames
+from boxpush_policy import fitness, frames
 from boxpush_policy.board import Finding, Level, board_findings
-from boxpush_policy.model_file import ModelInfo
 from boxpush_policy.pilot import load_for_driving
 from boxpush_policy.policy import Policy
 from boxpush_policy.robot import Robot
@@ -31,6 +30,7 @@ class Seen:
     frame: Frame | None = None  # The newest.
     camera_problem: str = ""
     base_problem: str = ""
+    rival_problem: str = ""
     commanders: list[str] = field(default_factory=list)  # Nodes that publish cmd_vel.
     gate: Any = None  # The newest GateState.
     policy: Any = None  # The newest PolicyStatus.
@@ -56,10 +56,11 @@ def judge(robot: Robot, seen: Seen, model: Path | None) -> list[Finding]:
             Finding("model", Level.ERROR, str(error)),
         ]
     camera = _camera(seen, policy.info.rate_hz)
-    findings += [camera, _model(robot, seen, policy, path)]
+    fit = []
     if seen.frame and camera.level is not Level.ERROR:
         size = frames.size_of(seen.frame.image)
-        findings += [camera_fit(policy.info, size), _latency(policy, seen.frame)]
+        fit = [fitness.camera_fit(policy.info, size), _latency(policy, seen.frame)]
+    findings += [camera, _model(robot, seen, policy, path), *fit]
     return findings
 
 
@@ -76,10 +77,9 @@ def _devices(robot: Robot) -> list[Finding]:
 
 def _base(seen: Seen) -> Finding:
     if seen.base_problem:
-        return Finding("base", Level.ERROR, seen.base_problem)
-    if others := sorted(set(seen.commanders) - {"gate", "watchdog"}):
-        text = f"{', '.join(others)} can send cmd_vel past the gate: end that node."
-        return Finding("base", Level.WARN, text)
+        return Finding("base", Level.ERROR, f"{seen.base_problem} {seen.rival_problem}".strip())
+    if seen.rival_problem:
+        return Finding("base", Level.WARN, seen.rival_problem)
     return Finding("base", Level.OK, "listens to cmd_vel")
 
 
@@ -106,19 +106,14 @@ def _camera(seen: Seen, needed_hz: float) -> Finding:
         count = "one frame only" if times_s else "no frames"
         return Finding("camera", Level.ERROR, f"{count} on {seen.camera_topic}: {fix}.")
     image = seen.frame.image
-    try:
-        frames.to_input(image)
-    except frames.BadFrame as error:
-        return Finding("camera", Level.ERROR, str(error))
     width, height = frames.size_of(image)
     rate_hz = (len(times_s) - 1) / (times_s[-1] - times_s[0])
     encoding = getattr(image, "encoding", "compressed")
     text = f"{width}x{height} {encoding} at {rate_hz:.1f} Hz on {seen.camera_topic}"
-    if rate_hz < 0.9 * needed_hz:
-        return Finding(
-            "camera", Level.ERROR, f"{text}: raise its rate to {needed_hz:g} Hz or more."
-        )
-    if max(after - before for before, after in itertools.pairwise(times_s)) > TIMEOUT_S:
+    intervals_s = [after - before for before, after in itertools.pairwise(times_s)]
+    if problem := fitness.pace_problem(intervals_s, needed_hz):
+        return Finding("camera", Level.ERROR, f"{text}: {problem}")
+    if max(intervals_s) > TIMEOUT_S:
         return Finding("camera", Level.WARN, f"{text}, with gaps in which the robot would stop.")
     if encoding.startswith("mono"):
         return Finding("camera", Level.WARN, f"{text}: set it to colour, which the task needs.")
@@ -127,6 +122,8 @@ def _camera(seen: Seen, needed_hz: float) -> Finding:
 
 def _model(robot: Robot, seen: Seen, policy: Policy, path: Path | str) -> Finding:
     text = f"{path} ({policy.sha256[:12]})"
+    if policy.gave_nan:
+        return Finding("model", Level.ERROR, f"{text}: {fitness.NAN}")
     if seen.policy and seen.policy.model_sha256 != policy.sha256:
         running = seen.policy.model_sha256[:12]
         return Finding("model", Level.WARN, f"{text} is not the one that runs ({running}).")
@@ -139,21 +136,6 @@ def _model(robot: Robot, seen: Seen, policy: Policy, path: Path | str) -> Findin
     return Finding("model", Level.OK, text)
 
 
-def camera_fit(info: ModelInfo, size: tuple[int, int]) -> Finding:
-    """Frames are squashed to one size, so their shape matters more than their size."""
-    if not info.camera_sizes:
-        return Finding("fit", Level.WARN, "the model does not say which camera it was trained on.")
-    if size in info.camera_sizes:
-        return Finding("fit", Level.OK, "the camera's size is the one in training")
-    trained = ", ".join(f"{width}x{height}" for width, height in info.camera_sizes)
-    text = f"the camera gives {size[0]}x{size[1]}, but the model was trained on {trained}"
-    if any(
-        abs(size[0] * height / (size[1] * width) - 1) < 0.02 for width, height in info.camera_sizes
-    ):
-        return Finding("fit", Level.WARN, f"{text}: make sure that both show the same view.")
-    return Finding("fit", Level.ERROR, f"{text}, another shape: use the settings of the recording.")
-
-
 def _latency(policy: Policy, frame: Frame) -> Finding:
     durations_s = []
     for _ in range(_TIMED_STEPS):
@@ -162,7 +144,6 @@ def _latency(policy: Policy, frame: Frame) -> Finding:
         durations_s.append(time.perf_counter() - began_s)
     latency_s = statistics.median(durations_s)
     text = f"{1000 * latency_s:.2f} ms from frame to command"
-    # Training takes the command to be in force half a step after its frame.
-    if latency_s > 0.5 / policy.info.rate_hz:
-        return Finding("latency", Level.ERROR, f"{text}: use smaller frames or a smaller model.")
+    if problem := fitness.latency_problem(latency_s, policy.info.rate_hz):
+        return Finding("latency", Level.ERROR, f"{text}: {problem}")
     return Finding("latency", Level.OK, text)

@@ -2,12 +2,8 @@ import numpy as np
 import pytest
 
 from boxpush_core.command import STOP, Limits
-from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
 from boxpush_policy import Policy
-from boxpush_policy.frames import BadFrame
-from boxpush_policy.pilot import Pilot, load_for_driving
-from boxpush_policy.wire import Frame
 from tiny_model import tiny_model
 
 
@@ -47,17 +43,3 @@ def test_forks_and_resets_have_fresh_histories(model):
 
 def test_nan_becomes_a_stop(tmp_path):
     assert Policy.load(tiny_model(tmp_path / "m", forward=np.nan)).step(GREEN) == STOP
-
-
-def test_the_pilot_starts_afresh_after_a_bad_frame(model):
-    pilot = Pilot(Policy.load(model))
-    pilot.offer(Frame(0, BLACK), 0.0)
-    with pytest.raises(BadFrame) as kept:  # Its traceback must not lock the interpreter.
-        pilot.offer(Frame(0, BLACK._replace(data=b"")), 0.2)
-    assert pilot.offer(Frame(0, GREEN), 0.4).linear == STEADY
-    assert "bytes" in str(kept.value)
-
-
-def test_a_model_too_slow_to_drive_is_refused(tmp_path):
-    with pytest.raises(UserError, match="acts at 1 Hz"):
-        load_for_driving(tiny_model(tmp_path / "m", rate_hz=1.0))

@@ -4,7 +4,6 @@ from rclpy.node import Node
 
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace
-from boxpush_policy.nodes.frame_executor import FrameExecutor
 from boxpush_policy.nodes.policy_node import PolicyNode
 from boxpush_policy.nodes.serving import serve
 from boxpush_policy.pilot import load_for_driving
@@ -30,4 +29,4 @@ def _make_nodes() -> list[PolicyNode]:
 
 
 def main() -> int:
-    return serve("policies_node", _make_nodes, FrameExecutor)
+    return serve("policies_node", _make_nodes)

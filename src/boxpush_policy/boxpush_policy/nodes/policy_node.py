@@ -1,28 +1,31 @@
-"""Turns camera frames into `cmd_vel`, and sends zero when they stop."""
+"""Turns camera frames into `cmd_vel`, and sends zero when it must not drive."""
 
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from boxpush_msgs.msg import PolicyStatus
+from boxpush_msgs.msg import GateDetail, PolicyStatus
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.time import Time
+from std_msgs.msg import Float32
 
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_topic
+from boxpush_core.sight import Sight
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
-from boxpush_policy.nodes.frame_executor import FrameExecutor
+from boxpush_policy.nodes.gate_reports import DETAIL_TOPIC, LATCHED
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
 from boxpush_policy.nodes.telemetry import Telemetry
-from boxpush_policy.pilot import Pilot, load_for_driving
+from boxpush_policy.pilot import Pilot, Unfit, load_for_driving
 from boxpush_policy.policy import Policy
-from boxpush_policy.timing import TIMEOUT_S
+from boxpush_policy.timing import STUCK_ALARM_S, TIMEOUT_S
 from boxpush_policy.wire import Frame
 
 _INACTIVE = "the policy node is not active: activate it with 'ros2 lifecycle set'."
+_PROBLEM_S = 3.0  # With no frame for this long, the silence is the problem.
 
 
 class PolicyNode(LifecycleNode):
@@ -46,7 +49,10 @@ class PolicyNode(LifecycleNode):
         self._policy = policy
         self._pilot: Pilot  # Once configured.
         self._camera: Camera | None = None
-        self._problem = ""
+        self._problem, self._problem_s = "", 0.0
+        self._obeyed: bool | None = None  # Until a gate is heard, if there is one.
+        self._unmoved = self.create_publisher(Float32, "policy/unmoved", 1)
+        self.create_subscription(GateDetail, DETAIL_TOPIC, self._on_gate, LATCHED)
         self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
         self.add_on_set_parameters_callback(self._check_model)
         self.add_post_set_parameters_callback(self._swap_model)
@@ -65,7 +71,7 @@ class PolicyNode(LifecycleNode):
         return TransitionCallbackReturn.SUCCESS
 
     def on_activate(self, _: Any) -> Any:
-        self._pilot = Pilot(self._pilot.policy)
+        self._pilot = Pilot(self._pilot.policy, self._simulated)
         self._camera = Camera(self, self._camera_topic, self._on_frame, self._on_problem)
         self._silence.reset()
         return TransitionCallbackReturn.SUCCESS
@@ -84,7 +90,7 @@ class PolicyNode(LifecycleNode):
     on_shutdown = on_error = on_deactivate
 
     def _use(self, policy: Policy) -> None:
-        self._policy, self._pilot = policy, Pilot(policy)
+        self._policy, self._pilot = policy, Pilot(policy, self._simulated)
         self._status.model = self.get_parameter("model").value
         self._status.model_sha256 = policy.sha256
 
@@ -109,29 +115,45 @@ class PolicyNode(LifecycleNode):
             # The frame's own stamp, since the matching /clock may come before or after it.
             now = Time(nanoseconds=frame.stamp_ns) if frame.stamp_ns else self.get_clock().now()
             time_s, stamp = now.nanoseconds / 1e9, now.to_msg()
-        command = self._pilot.offer(frame, time_s)
+        pilot = self._pilot
+        pilot.obeyed = self._obeyed is not False
         self._telemetry.count_frame()
-        if command is None:
-            return
-        self.commands.send(command, POLICY_FRAME_ID, stamp)
-        status = self._status
-        status.latency_s = time.monotonic() - arrived_s
+        try:
+            if (command := pilot.offer(frame, time_s)) is None:
+                return
+            self.commands.send(command, POLICY_FRAME_ID, stamp)
+            self._tell_step(time.monotonic() - arrived_s)
+        except Unfit as problem:
+            self._on_problem(str(problem))
+            self._halt(self._problem)
         self._silence.reset()
+        if pilot.sight.unmoved_s >= STUCK_ALARM_S and pilot.sight.blind_since_s is None:
+            self._unmoved.publish(Float32(data=pilot.sight.unmoved_s))
+        self._telemetry.show_input(pilot.policy.last_input)
+
+    def _tell_step(self, latency_s: float) -> None:
+        status = self._status
+        status.latency_s = latency_s
         status.driving, status.reason, self._problem = True, "", ""
         status.expert_weights = self._pilot.policy.expert_weights.tolist()
+        status.histories += self._pilot.began_history or not status.frames_answered
         status.frames_answered += 1
-        status.histories += self._pilot.began_history
         self._status_publisher.publish(status)
-        self._telemetry.show_input(frame.image, self._pilot.policy.info)
+
+    def _on_gate(self, detail: Any) -> None:
+        if self._obeyed is None and self._camera:
+            self._pilot.sight = Sight()  # It was wrong to think that it drove until now.
+        self._obeyed = detail.cause in (GateDetail.POLICY_DRIVES, GateDetail.POLICY_SILENT)
 
     def _on_problem(self, problem: str) -> None:
-        self._problem = problem
+        self._problem, self._problem_s = problem, time.monotonic()
 
     def _on_silence(self) -> None:
         if not self._camera:
             self._halt(_INACTIVE)
             return
-        self._halt(self._problem or f"no frames on {self._camera.topic}: check the camera.")
+        problem = self._problem if time.monotonic() - self._problem_s < _PROBLEM_S else ""
+        self._halt(problem or f"no frames on {self._camera.topic}: check the camera.")
         self._camera.search()
 
     def _halt(self, reason: str) -> None:
@@ -144,4 +166,4 @@ class PolicyNode(LifecycleNode):
 
 
 def main() -> int:
-    return serve("policy_node", lambda: [PolicyNode()], FrameExecutor)
+    return serve("policy_node", lambda: [PolicyNode()])

@@ -10,9 +10,12 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
+from boxpush_core.command import STOP
 from boxpush_core.dds_ports import avoid_dead_ports
+from boxpush_core.sight import Sight
+from boxpush_policy.frames import to_input
 from boxpush_policy.nodes.camera import TYPES, Camera
-from boxpush_policy.nodes.commands import TOPIC, base_problem
+from boxpush_policy.nodes.commands import TOPIC, base_problem, rival_problem
 from boxpush_policy.nodes.serving import steady_timer
 from boxpush_policy.nodes.telemetry import INPUT_TOPIC
 from boxpush_policy.pilot import refuse_repeat
@@ -28,6 +31,7 @@ class _Probe(Node):
         super().__init__("check", start_parameter_services=False, **options)
         self.seen = Seen()
         self._gate_on_base = ""
+        self._sight = Sight()
         self._camera = Camera(self, camera_topic, self._on_frame, self._note("camera_problem"))
         self.create_subscription(GateState, "gate/state", self._note("gate"), 1)
         self.create_subscription(PolicyStatus, "policy/status", self._note("policy"), 1)
@@ -39,14 +43,17 @@ class _Probe(Node):
 
     def _on_frame(self, frame: Frame) -> None:
         refuse_repeat(frame, self.seen.frame.stamp_ns if self.seen.frame else 0)
-        self.seen.frame, self.seen.camera_problem = frame, ""
-        self.seen.arrivals_s.append(time.monotonic())
+        self.seen.arrivals_s.append(now_s := time.monotonic())
+        self.seen.camera_problem = self._sight.look(to_input(frame.image), now_s, STOP)
+        self.seen.frame = frame
 
     def _on_diagnostics(self, array: Any) -> None:
         # Only the gate knows whether the driver is active and the motors are on.
         for status in array.status:
             if status.hardware_id == self.get_namespace() and status.name.endswith(": base"):
-                self._gate_on_base = "" if status.level == DiagnosticStatus.OK else status.message
+                self._gate_on_base = (
+                    status.message if status.level == DiagnosticStatus.ERROR else ""
+                )
 
     def read_graph(self, stamped: bool) -> None:
         seen = self.seen
@@ -56,6 +63,7 @@ class _Probe(Node):
             if commander.node_name == "gate":
                 stamped = commander.topic_type.endswith("Stamped")
         seen.base_problem = base_problem(self, stamped) or self._gate_on_base
+        seen.rival_problem = rival_problem(self)
         seen.camera_topic = self._camera.topic
         seen.other_cameras = [
             name

@@ -43,11 +43,7 @@ def is_fresh(freshness: Freshness, message_info: Mapping[str, Any]) -> bool:
     return freshness.is_fresh(message_info["source_timestamp"] / 1e9, time.monotonic(), time.time())
 
 
-def serve(
-    name: str,
-    make_nodes: Callable[[], Sequence[Any]],
-    make_executor: Callable[[], Any] = SingleThreadedExecutor,
-) -> int:
+def serve(name: str, make_nodes: Callable[[], Sequence[Any]]) -> int:
     """Spins nodes whose `commands` is a CommandPublisher. However it ends, each sends zero."""
     stop = stop_requested()
     avoid_dead_ports()
@@ -59,7 +55,7 @@ def serve(
         rclpy.shutdown()
         return 2
     try:
-        _spin(nodes, [make_executor() for _ in nodes], stop)
+        _spin(nodes, [SingleThreadedExecutor() for _ in nodes], stop)
     finally:
         for node in nodes:
             node.commands.stop()

@@ -6,8 +6,7 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from sensor_msgs.msg import Image
 
-from boxpush_policy.frames import to_input
-from boxpush_policy.model_file import ModelInfo
+from boxpush_core.images import Pixels
 from boxpush_policy.nodes.serving import steady_timer
 
 # Hidden, so that `ros2 bag record --all` does not take it for a second camera.
@@ -27,12 +26,12 @@ class Telemetry:
     def count_frame(self) -> None:
         self._frames += 1
 
-    def show_input(self, image: Any, info: ModelInfo) -> None:
+    def show_input(self, pixels: Pixels) -> None:
         """Costs nothing while nobody looks."""
         if self._inputs.get_subscription_count():
-            width, height = info.width, info.height
+            height, width, _ = pixels.shape
             message = Image(width=width, height=height, encoding="rgb8", step=3 * width)
-            message.data.frombytes(to_input(image, width, height).tobytes())
+            message.data.frombytes(pixels.tobytes())
             self._inputs.publish(message)
 
     def _tell_rate(self) -> None:

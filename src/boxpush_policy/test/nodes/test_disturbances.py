@@ -29,9 +29,9 @@ def assert_drives_through(model, disturb):
             assert attempt < 3, robot.wheel_log
         robot.frame = image_message((255, 0, 0))
         wait_for(lambda: robot.command[1] > 1, "for it to steer")
-        black = image_message((0, 0, 0))
+        grey = image_message()
         assert_stops_in_time(
-            robot, lambda: setattr(robot, "frame", None), lambda: setattr(robot, "frame", black)
+            robot, lambda: setattr(robot, "frame", None), lambda: setattr(robot, "frame", grey)
         )
 
 

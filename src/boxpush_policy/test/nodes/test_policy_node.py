@@ -33,11 +33,11 @@ def spin_policy(ros, **parameters):
 def test_it_finds_a_best_effort_jpeg_camera_and_stays_small(ros, model):
     policy = ros.start(node_command("policy_node", "/mouse", model=model, stamped=False))
     camera = (CompressedImage, "camera/image_raw/compressed", qos_profile_sensor_data)
-    jpeg = to_jpeg(np.full((480, 640, 3), (200, 0, 0), np.uint8))
+    jpeg = to_jpeg(np.reshape(image_message((200, 0, 0), 640, 480).data, (480, 640, 3)))
     frame = CompressedImage(format="jpg", data=bytes(jpeg.data))
     robot = Robot(ros, stamped=False, camera=camera, frame=frame)
-    robot.wait_until_moving()
-    assert robot.command == pytest.approx((0.125, 2 * 200 / 255), abs=0.03)
+    first = wait_for(lambda: robot.commands)[0]
+    assert (first.linear.x, first.angular.z) == pytest.approx((0.125, 1.5 * 200 / 255), abs=0.03)
     assert psutil.Process(policy.pid).memory_info().rss < 150e6
     assert "/tensorflow/" not in Path(f"/proc/{policy.pid}/maps").read_text()
 
@@ -52,7 +52,7 @@ def test_it_answers_at_the_models_rate_and_says_how(ros, model):
     status = wait_for(lambda: [status for status in robot.statuses if status.driving])[-1]
     assert status.model_sha256 == hashlib.sha256(model.read_bytes()).hexdigest()
     assert status.latency_s > 0
-    assert list(status.expert_weights) == pytest.approx([0.212, 0.212, 0.576], abs=0.001)
+    assert list(status.expert_weights) == pytest.approx([0.243, 0.243, 0.514], abs=0.001)
     assert robot.commands[0].header.frame_id == POLICY_FRAME_ID
 
 
@@ -60,12 +60,12 @@ def test_alone_it_stops_for_a_bad_camera_and_resumes_afresh(ros, model):
     robot = Robot(ros)
     spin_policy(ros, model=str(model))
     robot.wait_until_moving()
-    robot.frame = Image(height=2, width=2, encoding="bayer_rggb8", step=2, data=bytes(4))
-    robot.wait_for_status("'format' to RGB888")
+    robot.frame = Image(height=2, width=2, encoding="32FC1", step=8, data=bytes(16))
+    robot.wait_for_status("32FC1")
     wait_for(lambda: not robot.moving)
     robot.frame = image_message((0, 255, 0))
     robot.wait_until_moving()
-    assert robot.command[0] == pytest.approx(0.125)  # With black in its history it would be more.
+    assert robot.command[0] == pytest.approx(0.125)  # With grey in its history it would be more.
 
 
 def test_a_good_model_is_swapped_in_and_a_bad_one_refused(ros, model, tmp_path):
@@ -111,7 +111,7 @@ def test_one_process_drives_several_robots_on_simulated_time(ros, model):
     robots = [Robot(ros, name, frame=image_message(rgb)) for name, rgb in colours.items()]
     command = node_command("policies_node", model=model, namespaces="[a,b]", use_sim_time=True)
     policies = ros.start(command)
-    wait_for(lambda: [round(robot.command[1]) for robot in robots] == [2, -2])
+    wait_for(lambda: [round(robot.command[1], 1) for robot in robots] == [1.5, -1.5])
     assert robots[0].commands[0].header.stamp.sec > 0  # The frame's, as no /clock runs.
     robots[0].frame = None
     wait_for(lambda: not robots[0].moving and robots[1].moving)
@@ -150,6 +150,6 @@ def test_a_burst_of_frames_waits_for_a_process_that_is_held_up(ros, model):
         robot.wait_for_status("no frames")
     policies.send_signal(signal.SIGSTOP)
     for robot in robots:
-        robot.camera.publish(image_message((0, 0, 0), 320, 240))
+        robot.camera.publish(image_message(width=320, height=240))
     policies.send_signal(signal.SIGCONT)
     wait_for(lambda: all(robot.commands for robot in robots), "for every answer", 10)

@@ -38,7 +38,7 @@ def test_the_camera_falls_silent_or_repeats_a_frame(robot, onboard):
     robot.wait_for_state("no frames on /mouse/camera/image_raw")
     mend()
     robot.wait_until_moving()
-    assert robot.command[0] == pytest.approx(0.125)  # A fresh history: the black frames are gone.
+    assert robot.command[0] == pytest.approx(0.125)  # A fresh history: the grey frames are gone.
     assert_stops_in_time(robot, lambda: setattr(robot, "restamp", False), mend)
     robot.wait_for_state("repeats one frame")
 

@@ -1,14 +1,17 @@
 import json
 
+import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
 from boxpush_policy.board import Level
+from boxpush_policy.fitness import camera_fit
 from boxpush_policy.model_file import ModelInfo
-from boxpush_policy.readiness import Seen, camera_fit, judge
+from boxpush_policy.readiness import Seen, judge
 from boxpush_policy.robot import Robot as RobotFile
 from boxpush_policy.wire import Frame
-from ros_harness import Onboard, Robot, image_message
+from ros_harness import Onboard, Robot, image_message, node_command
+from tiny_model import tiny_model
 
 
 def by_name(result):
@@ -62,12 +65,29 @@ def test_the_camera_is_compared_with_the_one_in_training(size, level):
         ([0, 0.4, 0.8], "rgb8", Level.ERROR, "raise its rate to 5 Hz"),
         ([0, 0.03, 0.06, 0.6], "rgb8", Level.WARN, "gaps"),
         ([0, 0.2, 0.4], "mono8", Level.WARN, "colour"),
-        ([0, 0.2, 0.4], "bayer_rggb8", Level.ERROR, "Bayer"),
     ],
 )
 def test_the_cameras_rate_and_encoding_are_judged(model, arrivals_s, encoding, level, words):
-    image = image_message((0, 0, 0))
-    image.encoding = encoding
+    image = image_message()
+    if encoding == "mono8":
+        image = Image(width=96, height=72, encoding=encoding, step=96, data=image.data[::3])
     findings = judge(RobotFile(), Seen(arrivals_s=arrivals_s, frame=Frame(0, image)), model)
     (camera,) = (finding for finding in findings if finding.name == "camera")
     assert camera.level == level and words in camera.text
+
+
+def test_a_model_that_gives_nan_is_not_ready(tmp_path):
+    seen = Seen(arrivals_s=[0, 0.2], frame=Frame(0, image_message()))
+    findings = judge(RobotFile(), seen, tiny_model(tmp_path / "m", forward=float("nan")))
+    (model,) = (finding for finding in findings if finding.name == "model")
+    assert model.level is Level.ERROR and "NaN" in model.text
+
+
+def test_a_black_picture_and_a_second_publisher_are_named(ros, boxpush):
+    robot = Robot(ros)
+    robot.change_view = lambda frame: np.frombuffer(frame.data, np.uint8).fill(3)
+    robot.create_publisher(robot.command_type, "cmd_vel", 1)
+    ros.start(node_command("gate_node", "/mouse"))
+    checks = by_name(boxpush("check", "--namespace", "mouse", "--wait", 30, "--json"))
+    assert checks["camera"]["level"] == "error" and "black" in checks["camera"]["text"]
+    assert "base also publishes /mouse/cmd_vel" in checks["base"]["text"]

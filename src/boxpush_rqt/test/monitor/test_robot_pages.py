@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
 from PyQt5.QtCore import Qt
@@ -14,7 +13,7 @@ from boxpush_teleop.intent import Press
 from boxpush_teleop.nodes.teleop_node import TeleopNode
 from joy_reports import DEAD_MAN, START, report
 from live_fleet import LiveFleet, frozen
-from ros_harness import Robot, image_message
+from ros_harness import Robot, image_message, pan
 
 
 def test_policy_shows_a_stopped_robots_view_command_and_experts(ros, person, model):
@@ -31,13 +30,13 @@ def test_policy_shows_a_stopped_robots_view_command_and_experts(ros, person, mod
 
 
 def test_policy_shows_exactly_the_networks_input_also_without_a_gate(ros, person, model):
-    frame = image_message((0, 0, 0), 160, 120)
-    frame.data[:] = type(frame.data)("B", np.random.default_rng(0).bytes(160 * 120 * 3))
-    Robot(ros, frame=frame)
+    inputs = []
+    robot = Robot(ros, frame=image_message((200, 40, 90), 160, 120))
+    robot.change_view = lambda frame: (pan(frame), inputs.append(to_qimage(to_input(frame))))
     ros.spin(PolicyNode(Policy.load(model), namespace="/mouse", context=ros.context))
     page = person.window.policy
     person.window.setCurrentWidget(page)
-    person.wait(lambda: page.view.image == to_qimage(to_input(frame)) and page.angular.samples)
+    person.wait(lambda: page.angular.samples and page.view.image in inputs)
 
 
 @pytest.fixture
