@@ -1,39 +1,57 @@
 """Any camera frame as the network's input. Training, the simulator and robots all come here."""
 
-import struct
-from typing import Any
+import re
+from typing import Any, Literal
 
 import numpy as np
 
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, RawImage
-from boxpush_policy import _frames
+from boxpush_policy import _frames, compressed
 
-_JPEG_START = b"\xff\xd8"
-_PNG_START = b"\x89PNG\r\n\x1a\n"
-_JPEG_SIZE_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_DAMAGED = "a compressed frame is damaged or cut short: check the camera and its cable."
+# No ROS message says which its YUV has. The Pi's cameras use the full one, and USB cameras do not.
+YuvRange = Literal["limited", "full"]
+
 # The decoder may shrink a JPEG while this many pixels remain for each of the input's, each way.
 _MIN_OVERSAMPLING = 3
+_BAYER = re.compile(r"bayer_(rggb|bggr|gbrg|grbg)(8|16)")
+# image_transport names a second encoding if it has converted the mosaic, and none if it has not.
+_COMPRESSED_MOSAIC = re.compile(_BAYER.pattern + r"(; *\w+ compressed *(bayer\w+)?)?")
+_FILE_START = re.compile(rb"\xff\xd8\xff(.\0.(JFIF|AVI1)|\xe1..Exif|\xdb\0[C\x84])|\x89PNG", re.S)
+_PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3}
+_PLANES = {"nv12": 1.5, "nv21": 1.5, "nv24": 3}  # The rows of data for each row of the picture.
+_TORN_SHARE = 0.05
 
 
 class BadFrame(UserError):
     """A frame that cannot be read."""
 
 
-def to_input(image: Any, width: int = 96, height: int = 72, out: Pixels | None = None) -> Pixels:
+def to_input(
+    image: Any,
+    width: int = 96,
+    height: int = 72,
+    out: Pixels | None = None,
+    yuv_range: YuvRange = "limited",
+) -> Pixels:
     """`image` (the fields of a ROS Image or CompressedImage) squashed to height x width x RGB."""
     if out is None:
         out = np.empty((height, width, 3), np.uint8)
     elif out.shape != (height, width, 3):
         raise ValueError(f"out has the shape {out.shape}, not {(height, width, 3)}")
-    raw = image if hasattr(image, "encoding") else _decode(image, width, height)
-    _refuse_bayer(raw.encoding)
-    big_endian = bool(getattr(raw, "is_bigendian", False))
+    data = _bytes(image.data)
     try:
-        _frames.to_input(
-            _bytes(raw.data), raw.width, raw.height, raw.step, raw.encoding, big_endian, out
-        )
+        if not hasattr(image, "encoding"):
+            _squash(_decode(image, data, width, height), out)
+        elif _FILE_START.match(data.data):
+            raise ValueError(
+                f"a frame that is called {image.encoding} holds a JPEG or PNG file: "
+                "have the camera driver publish it as a CompressedImage."
+            )
+        elif bayer := _BAYER.fullmatch(image.encoding):
+            _squash(_demosaic(_mosaic(image, data, int(bayer[2]) // 8, out), bayer[1]), out)
+        else:
+            _read_raw(image, image.encoding, data, out, yuv_range == "full")
     except ValueError as error:
         raise BadFrame(str(error)) from None
     return out
@@ -45,12 +63,12 @@ def size_of(image: Any) -> tuple[int, int]:
         return int(image.width), int(image.height)
     data = _bytes(image.data).data
     try:
-        if data[:2] == _JPEG_START:
-            return _jpeg_size(data)
-        if data[:8] == _PNG_START:
-            return struct.unpack_from(">II", data, 16)
-    except struct.error:
-        raise BadFrame(_DAMAGED) from None
+        if data[:2] == compressed.JPEG_START:
+            return compressed.jpeg_size(data)
+        if data[:8] == compressed.PNG_START:
+            return compressed.png_size(data)
+    except ValueError as error:
+        raise BadFrame(str(error)) from None
     what = f"neither JPEG nor PNG (format {image.format!r})" if len(data) else "empty"
     raise BadFrame(f"a compressed frame is {what}: use the camera's raw topic, or set it to JPEG.")
 
@@ -61,52 +79,83 @@ def _bytes(data: Any) -> Pixels:
     return np.frombuffer(data, np.uint8)
 
 
-def _refuse_bayer(encoding: str) -> None:
-    if encoding.startswith("bayer"):
-        raise BadFrame(
-            f"the camera sends raw Bayer frames ({encoding.split(';')[0]}): set camera_ros's "
-            "'format' to RGB888, or v4l2_camera's 'output_encoding' to rgb8."
+def _squash(bgr: Pixels, out: Pixels) -> None:
+    height, width, _ = bgr.shape
+    _frames.to_input(bgr.ravel(), width, height, 3 * width, "bgr8", False, False, out)
+
+
+def _read_raw(image: Any, encoding: str, data: Pixels, out: Pixels, full_range: bool) -> None:
+    width, height, step = image.width, image.height, image.step
+    big_endian = bool(getattr(image, "is_bigendian", False))
+    _frames.to_input(data, width, height, step, encoding, big_endian, full_range, out)
+    if _ends_in_zeros(data[: int(height * _PLANES.get(encoding, 1)) * step], step):
+        raise ValueError(
+            "the lower part of a frame is missing (it is all zeros): "
+            "check the camera and its cable."
+        )
+    if _has_wider_pixels(data, width, step, _PIXEL_BYTES.get(image.encoding)):
+        raise ValueError(
+            f"a frame that is called {encoding} has {step // width} bytes to a pixel: "
+            "check the camera driver's settings."
         )
 
 
-def _jpeg_size(data: memoryview) -> tuple[int, int]:
-    offset = len(_JPEG_START)
-    while True:
-        prefix, marker, length = struct.unpack_from(">BBH", data, offset)
-        if prefix != 0xFF:
-            raise BadFrame(_DAMAGED)
-        if marker in _JPEG_SIZE_MARKERS:
-            height, width = struct.unpack_from(">HH", data, offset + 5)
-            return width, height
-        offset += 1 if marker == 0xFF else 2 + length  # 0xFF may pad a marker.
+def _ends_in_zeros(data: Pixels, step: int) -> bool:
+    """Whether a lit picture breaks off. A dark one fades, and a letterbox is black above too."""
+    start = len(data) - max(int(_TORN_SHARE * len(data)), 2 * step)
+    if start < step or data[start] or data[start:].any() or not data[:step].any():
+        return False
+    end = start - int(np.argmax(data[:start][::-1] != 0))
+    last_row = data[max(end - step, 0) : end]
+    return bool(np.mean(last_row > 16) > 0.25)
 
 
-def _decode(image: Any, width: int, height: int) -> RawImage:
-    import cv2  # Here, because a robot with a raw camera is better off without its memory.
+def _has_wider_pixels(data: Pixels, width: int, step: int, pixel_bytes: int | None) -> bool:
+    """Whether what passes for the rows' padding is more channels, which only the bytes show."""
+    wider, rest = divmod(step, width)
+    if pixel_bytes is None or rest or not pixel_bytes < wider <= 8 or width < 16:
+        return False
+    rows = data[: len(data) // step * step].reshape(-1, step)[::8, : width * pixel_bytes]
 
-    _refuse_bayer(image.format)
+    def roughness(apart: int) -> int:
+        return int(np.abs(rows[:, apart:].astype(np.int16) - rows[:, :-apart]).sum())
+
+    return 2 * roughness(wider) < roughness(pixel_bytes)
+
+
+def _mosaic(image: Any, data: Pixels, sample_bytes: int, scratch: Pixels) -> Pixels:
+    """The high byte of each sample of a raw Bayer frame."""
+    grey = f"mono{8 * sample_bytes}"
+    try:
+        _read_raw(image, grey, data, scratch, False)  # For its checks.
+    except ValueError as error:
+        raise ValueError(str(error).replace(grey, image.encoding)) from None
+    high = 0 if getattr(image, "is_bigendian", False) else sample_bytes - 1
+    shape, strides = (image.height, image.width), (image.step, sample_bytes)
+    return np.lib.stride_tricks.as_strided(data[high:], shape, strides)
+
+
+def _demosaic(mosaic: Pixels, pattern: str) -> Pixels:
+    import cv2  # Here, because most robots are better off without its memory.
+
+    code = getattr(cv2, f"COLOR_Bayer{pattern.upper()}2BGR")
+    return np.asarray(cv2.cvtColor(np.ascontiguousarray(mosaic), code), np.uint8)
+
+
+def _decode(image: Any, data: Pixels, width: int, height: int) -> Pixels:
     full_width, full_height = size_of(image)
     if full_width * full_height > _frames.MAX_PIXELS:
         raise BadFrame(
             f"a {full_width}x{full_height} frame is too large (the limit is 16 megapixels): "
             "check the camera driver's settings."
         )
-    data = _bytes(image.data)
-    mode = cv2.IMREAD_COLOR
-    if data.data[:2] == _JPEG_START:
-        for factor, reduced in (
-            (2, cv2.IMREAD_REDUCED_COLOR_2),
-            (4, cv2.IMREAD_REDUCED_COLOR_4),
-            (8, cv2.IMREAD_REDUCED_COLOR_8),
-        ):
-            # A factor that leaves a remainder would shift the picture.
-            whole = full_width % factor == 0 and full_height % factor == 0
-            if (
-                whole
-                and min(full_width / width, full_height / height) >= factor * _MIN_OVERSAMPLING
-            ):
-                mode = reduced
-    pixels = cv2.imdecode(data, mode | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None:
-        raise BadFrame(_DAMAGED)
-    return RawImage(pixels.shape[0], pixels.shape[1], "bgr8", 3 * pixels.shape[1], pixels)
+    bayer = _COMPRESSED_MOSAIC.fullmatch(image.format)
+    if data.data[:2] == compressed.JPEG_START:
+        spare = 1 if bayer else min(full_width / width, full_height / height) / _MIN_OVERSAMPLING
+        # A factor that leaves a remainder would shift the picture.
+        whole = [n for n in (2, 4, 8) if full_width % n == 0 and full_height % n == 0]
+        factor = max((n for n in whole if n <= spare), default=1)
+        bgr = compressed.decode_jpeg(data.data, full_width // factor, full_height // factor)
+    else:
+        bgr = compressed.decode_png(data.data)
+    return _demosaic(bgr[..., 0], bayer[1]) if bayer else bgr

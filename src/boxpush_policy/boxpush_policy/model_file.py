@@ -13,9 +13,12 @@ from boxpush_core.command import CONTROL_RATE_HZ, Limits
 from boxpush_core.errors import UserError
 from boxpush_core.outputs import atomic
 from boxpush_core.settings import Settings, parse_settings
+from boxpush_policy.frames import YuvRange
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 256_000_000
+MAX_DESCRIPTION_BYTES = 8_000_000
+MAX_DESCRIPTION_DEPTH = 32
 _ENTRY = "boxpush.json"
 _TFLITE_MARK = b"TFL3"
 
@@ -25,6 +28,7 @@ class ModelInfo(Settings):
     width: int = pydantic.Field(96, ge=1, le=4096)
     height: int = pydantic.Field(72, ge=1, le=4096)
     rate_hz: float = pydantic.Field(CONTROL_RATE_HZ, gt=0)
+    yuv_range: YuvRange = "limited"
     limits: Limits = Limits()  # What a command of +-1 stands for.
     history: int = pydantic.Field(5, ge=1)  # Frames that a command depends on, with the newest.
     experts: int = pydantic.Field(ge=1)
@@ -48,6 +52,8 @@ class Model(NamedTuple):
 def write_model(path: Path | str, graph: bytes, info: ModelInfo) -> None:
     """Writes the whole file or none. The same graph and info give the same bytes."""
     document = info.model_dump(mode="json") | {"graph_sha256": hashlib.sha256(graph).hexdigest()}
+    if info.yuv_range == "limited":
+        del document["yuv_range"]  # So that robots which do not know the key still load the model.
     content = io.BytesIO(graph)
     content.seek(0, io.SEEK_END)
     with zipfile.ZipFile(content, "w") as archive:
@@ -92,10 +98,33 @@ def _split(path: Path, content: bytes) -> tuple[bytes, dict[str, Any]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             entry = archive.getinfo(_ENTRY)
+            # zipfile unpacks bzip2 and LZMA whole, however little is asked for.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError
             with archive.open(entry) as file:
-                return content[: entry.header_offset], dict(json.loads(file.read(MAX_FILE_BYTES)))
+                text = file.read(MAX_DESCRIPTION_BYTES + 1)
+        if len(text) > MAX_DESCRIPTION_BYTES or _is_too_deep(document := json.loads(text)):
+            raise RecursionError
+        return content[: entry.header_offset], dict(document)
+    except RecursionError:
+        raise UserError(
+            f"{path} has a description of over {MAX_DESCRIPTION_BYTES} bytes or "
+            f"{MAX_DESCRIPTION_DEPTH} levels: give the policy.tflite that 'boxpush train' wrote."
+        ) from None
     except Exception:  # zipfile raises a dozen kinds on damaged input.
         raise UserError(
             f"{path} is cut short, or is a TFLite model that boxpush did not write: "
             "copy the policy.tflite from 'boxpush train' again."
         ) from None
+
+
+def _is_too_deep(document: Any) -> bool:
+    level = [document]
+    for _ in range(MAX_DESCRIPTION_DEPTH):
+        level = [
+            child
+            for value in level
+            if isinstance(value, dict | list)
+            for child in (value.values() if isinstance(value, dict) else value)
+        ]
+    return bool(level)

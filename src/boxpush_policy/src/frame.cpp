@@ -29,11 +29,14 @@ namespace {
 
 constexpr int kBandRows = 8;
 constexpr int kStripBytes = 128;  // Of a row. Their sums fit in registers.
+constexpr int64_t kBufferRows = 16, kPageBytes = 4096;
 
 // One sum for each row of a band.
 using Column = uint32_t __attribute__((vector_size(kBandRows * sizeof(uint32_t))));
 
 int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
+int64_t round_up(int64_t a, int64_t b) { return ceil_div(a, b) * b; }
 
 // An output pixel's length, in the largest unit in which a source pixel's is whole too.
 int64_t output_units(int64_t source, int64_t output) { return source / std::gcd(source, output); }
@@ -170,23 +173,29 @@ BOXPUSH_HOT void divide(uint32_t* sums, int count, Divisor by) {
   }
 }
 
+// BT.601. The factors have 12 fractional bits.
+struct YuvFactors {
+  int32_t black, luma, red_v, green_u, green_v, blue_u;
+};
+constexpr YuvFactors kLimitedRange{16, 4769, 6537, 1605, 3330, 8263};  // As OpenCV reads YUV.
+constexpr YuvFactors kFullRange{0, 4096, 5743, 1410, 2925, 7258};      // libcamera's sYCC.
+
 // `means` and `bytes` hold one channel after the other, each `count` long.
-BOXPUSH_HOT void to_bytes(const uint32_t* means, int count, Colour colour,
+BOXPUSH_HOT void to_bytes(const uint32_t* means, int count, Colour colour, YuvFactors yuv,
                           uint8_t* __restrict bytes) {
   if (colour != Colour::kYuv) {
     if (colour == Colour::kRgb) count *= 3;
     for (int i = 0; i < count; ++i) bytes[i] = (means[i] + 128) >> 8;
     return;
   }
-  // BT.601 with limited range, as OpenCV reads YUV. The factors have 12 fractional bits.
   const auto byte = [](int32_t value) { return std::clamp((value + (1 << 19)) >> 20, 0, 255); };
   for (int i = 0; i < count; ++i) {
-    const int32_t y = 4769 * std::max(static_cast<int32_t>(means[i]) - 16 * 256, 0);
+    const int32_t y = yuv.luma * std::max(static_cast<int32_t>(means[i]) - yuv.black * 256, 0);
     const int32_t u = static_cast<int32_t>(means[count + i]) - 128 * 256;
     const int32_t v = static_cast<int32_t>(means[2 * count + i]) - 128 * 256;
-    bytes[i] = byte(y + 6537 * v);
-    bytes[count + i] = byte(y - 1605 * u - 3330 * v);
-    bytes[2 * count + i] = byte(y + 8263 * u);
+    bytes[i] = byte(y + yuv.red_v * v);
+    bytes[count + i] = byte(y - yuv.green_u * u - yuv.green_v * v);
+    bytes[2 * count + i] = byte(y + yuv.blue_u * u);
   }
 }
 
@@ -214,7 +223,7 @@ class Converter {
     }
   }
 
-  void convert(const uint8_t* data, uint8_t* rgb) {
+  void convert(const uint8_t* data, YuvFactors yuv, uint8_t* rgb) {
     const int channels = channel_count(layout_), count = width_ * kBandRows;
     for (int top = 0; top < height_; top += kBandRows) {
       const int rows = std::min(kBandRows, height_ - top);
@@ -224,7 +233,7 @@ class Converter {
         add_columns(turned_sums_.data(), layout_.channels[c], columns_[c], &means_[c * count]);
       }
       divide(means_.data(), channels * count, area_);
-      to_bytes(means_.data(), count, layout_.colour, bytes_.data());
+      to_bytes(means_.data(), count, layout_.colour, yuv, bytes_.data());
       interleave();
       turn_back(turned_.data(), 3 * width_, band_.data());
       std::copy_n(band_.data(), 3 * width_ * rows, rgb + int64_t{3} * width_ * top);
@@ -270,7 +279,7 @@ void convert(const Layout& layout, const Frame& frame, uint8_t* rgb, int width, 
   thread_local std::optional<Converter<Sum>> converter;
   if (!converter || shape != last_shape) converter.emplace(layout, frame, width, height);
   last_shape = shape;
-  converter->convert(frame.data, rgb);
+  converter->convert(frame.data, frame.full_range ? kFullRange : kLimitedRange, rgb);
 }
 
 const Layout& layout_of(const Frame& frame) {
@@ -298,13 +307,20 @@ void check(const Layout& layout, const Frame& frame) {
   }
   const std::string bad_step = "cannot have rows of " + std::to_string(frame.step) + " bytes";
   if (frame.step < 1 || frame.step > UINT32_MAX) refuse(frame, bad_step);
-  int64_t end = 0;
+  int64_t end = 0, padded_end = 0, buffer_bytes = 0;
   for (const Plane& plane : planes_of(layout, frame)) {
     if (plane.stride < plane.row_bytes) refuse(frame, bad_step);
     // The last row needs no padding.
     end = plane.start_byte + (plane.rows - 1) * plane.stride + plane.row_bytes;
+    padded_end = plane.start_byte + plane.rows * plane.stride;
+    buffer_bytes += round_up(frame.height, kBufferRows) / plane.rows_covered * plane.stride;
   }
-  if (frame.size < static_cast<uint64_t>(end)) {
+  // Drivers send their whole buffer, which ends with spare rows or on a page. Any other surplus
+  // that could be spread over the rows shows that the step or the encoding is wrong.
+  const int64_t size = frame.size;
+  const bool is_buffer = size % kPageBytes == 0 ? size <= round_up(buffer_bytes, kPageBytes)
+                                                : size == buffer_bytes;
+  if (size < end || (size >= padded_end + frame.height && !is_buffer)) {
     refuse(frame, "needs " + std::to_string(end) + " bytes but has " + std::to_string(frame.size));
   }
 }

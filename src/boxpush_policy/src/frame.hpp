@@ -20,6 +20,7 @@ struct Frame {
   int64_t step;
   std::string_view encoding;
   bool big_endian;
+  bool full_range = false;  // Of YUV. The message does not say.
 };
 
 // Fills `rgb` (height x width x 3). The arithmetic is integer, so every CPU gives the same bytes.
