@@ -28,9 +28,13 @@ void convert_frames() {
     for (const auto& [width, height] : sizes) {
       for (const int padding : {0, 13}) {
         const int step = (width + width % 2) * layout.channels[0].stride_bytes;
-        to_input({data.data(), data.size(), width, height, step + padding, layout.encoding,
-                  /*big_endian=*/padding > 0},
-                 rgb.data(), kWidth, kHeight);
+        const int covered = layout.chroma.rows_covered;
+        const size_t rows =
+            height + (covered ? (height + covered - 1) / covered * layout.chroma.steps : 0);
+        to_input(
+            {data.data(), rows * (step + padding), width, height, step + padding, layout.encoding,
+             /*big_endian=*/padding > 0, /*full_range=*/padding > 0},
+            rgb.data(), kWidth, kHeight);
         std::fwrite(rgb.data(), 1, rgb.size(), stdout);
       }
     }

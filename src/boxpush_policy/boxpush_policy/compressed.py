@@ -17,11 +17,12 @@ DAMAGED = "a compressed frame is damaged or cut short: check the camera and its 
 _JPEG_END = b"\xff\xd9"
 _SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
 _SIZE_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_SCAN_MARKER = 0xDA
+_BASELINE_MARKER, _SCAN_MARKER = 0xC0, 0xDA
 _REMARK_MARKERS = {*range(0xE0, 0xEE), 0xEF, 0xFE}  # But for 0xEE, which names the colour space.
 _MAX_SEGMENTS = 1000
 # Webcams leave a few stray bytes before a marker. More are the remains of lost data.
-_STRAY = re.compile(r"(\d+) extraneous bytes")
+_STRAY = re.compile(r"(\d+) extraneous bytes before marker 0xd[0-79]")
+_RESTART = re.compile(rb"\xff([\xd0-\xd7])")
 _MAX_STRAY_BYTES = 64
 
 
@@ -56,7 +57,7 @@ def decode_jpeg(data: memoryview, width: int, height: int) -> Pixels:
         try:
             return decode(header + scan)
         except ValueError as warning:
-            if not _is_harmless(str(warning), scan):
+            if not _has_only_strays(str(warning), scan):
                 raise
         pixels = decode(header + scan, strict=False)
         if (pixels == 128).all(axis=(1, 2)).any():  # What libjpeg paints where data is missing.
@@ -102,16 +103,19 @@ def _header(data: memoryview) -> Iterator[tuple[int, slice]]:
 
 def _without_padding(data: memoryview) -> tuple[bytes, bytes]:
     """The header that decoding needs, and the rest with an end marker."""
-    segments = [segment for marker, segment in _header(data) if marker not in _REMARK_MARKERS]
-    header = b"".join([JPEG_START, *(data[segment] for segment in segments)])
-    scan, end, _ = bytes(data[segments[-1].stop :]).partition(_JPEG_END)
+    segments = [(marker, part) for marker, part in _header(data) if marker not in _REMARK_MARKERS]
+    header = b"".join([JPEG_START, *(data[part] for _, part in segments)])
+    if _BASELINE_MARKER in dict(segments):
+        header = header[:-3] + b"\0\x3f\0"  # Fields that it does not use, and some leave at zero.
+    scan, end, _ = bytes(data[segments[-1][1].stop :]).partition(_JPEG_END)
     if not end and bytes([0xFF, _SCAN_MARKER]) in scan:
         raise ValueError  # Progressive, and its last scans may be missing.
     # Zeros decode, so they would stand in for lost data. The very first may be the picture's own.
     return header, scan[: len(scan.rstrip(b"\0")) + 2] + _JPEG_END
 
 
-def _is_harmless(warning: str, scan: bytes) -> bool:
-    if stray := _STRAY.search(warning):
-        return int(stray[1]) <= _MAX_STRAY_BYTES and bytes(_MAX_STRAY_BYTES) not in scan
-    return "Invalid SOS parameters" in warning  # Which sequential JPEG does not use.
+def _has_only_strays(warning: str, scan: bytes) -> bool:
+    stray = _STRAY.search(warning)
+    if not stray or int(stray[1]) > _MAX_STRAY_BYTES or bytes(_MAX_STRAY_BYTES) in scan:
+        return False
+    return all(ord(mark) % 8 == number % 8 for number, mark in enumerate(_RESTART.findall(scan)))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from boxpush_core.errors import UserError
-from boxpush_core.images import Pixels, RawImage
+from boxpush_core.images import Pixels
 from boxpush_policy import _frames, compressed
 
 # No ROS message says which its YUV has. The Pi's cameras use the full one, and USB cameras do not.
@@ -18,7 +18,9 @@ _BAYER = re.compile(r"bayer_(rggb|bggr|gbrg|grbg)(8|16)")
 # image_transport names a second encoding if it has converted the mosaic, and none if it has not.
 _COMPRESSED_MOSAIC = re.compile(_BAYER.pattern + r"(; *\w+ compressed *(bayer\w+)?)?")
 _FILE_START = re.compile(rb"\xff\xd8\xff(.\0.(JFIF|AVI1)|\xe1..Exif|\xdb\0[C\x84])|\x89PNG", re.S)
-_PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3}
+_PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3} | dict.fromkeys(
+    ["yuv422_yuy2", "yuyv", "yuv422", "uyvy"], 2
+)
 _PLANES = {"nv12": 1.5, "nv21": 1.5, "nv24": 3}  # The rows of data for each row of the picture.
 _TORN_SHARE = 0.05
 
@@ -93,7 +95,7 @@ def _read_raw(image: Any, encoding: str, data: Pixels, out: Pixels, full_range: 
             "the lower part of a frame is missing (it is all zeros): "
             "check the camera and its cable."
         )
-    if _has_wider_pixels(data, width, step, _PIXEL_BYTES.get(image.encoding)):
+    if _has_wider_pixels(data, width, step, _PIXEL_BYTES.get(encoding)):
         raise ValueError(
             f"a frame that is called {encoding} has {step // width} bytes to a pixel: "
             "check the camera driver's settings."
@@ -120,7 +122,9 @@ def _has_wider_pixels(data: Pixels, width: int, step: int, pixel_bytes: int | No
     def roughness(apart: int) -> int:
         return int(np.abs(rows[:, apart:].astype(np.int16) - rows[:, :-apart]).sum())
 
-    return 2 * roughness(wider) < roughness(pixel_bytes)
+    # Two pixels apart, where YUV and Bayer repeat too.
+    claimed = roughness(2 * pixel_bytes)
+    return 1.5 * min(roughness(wider), roughness(2 * wider)) < claimed
 
 
 def _mosaic(image: Any, data: Pixels, sample_bytes: int, scratch: Pixels) -> Pixels:

@@ -56,9 +56,9 @@ class Policy:
 
         `image` has the fields of a ROS Image or CompressedImage. A BadFrame changes nothing.
         """
-        views, limits = self._views, self.info.limits
+        views, info, limits = self._views, self.info, self.info.limits
         # Not straight into the view: a BadFrame's traceback would keep hold of it.
-        pixels = frames.to_input(image, self.info.width, self.info.height)
+        pixels = frames.to_input(image, info.width, info.height, yuv_range=info.yuv_range)
         with self._interpreter_lock:
             views["image"]()[0] = pixels
             if self._history is None:

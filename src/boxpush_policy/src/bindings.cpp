@@ -20,7 +20,8 @@ PYBIND11_MODULE(_frames, module) {
           throw py::type_error("out must have the shape (height, width, 3)");
         }
         const size_t size = data.size();
-        const boxpush::Frame frame{data.data(), size, width, height, step, encoding, big_endian, full_range};
+        const boxpush::Frame frame{data.data(), size,     width,      height,
+                                   step,        encoding, big_endian, full_range};
         uint8_t* rgb = out.mutable_data();
         const py::gil_scoped_release unlocked;
         boxpush::to_input(frame, rgb, out.shape(1), out.shape(0));

@@ -318,8 +318,8 @@ void check(const Layout& layout, const Frame& frame) {
   // Drivers send their whole buffer, which ends with spare rows or on a page. Any other surplus
   // that could be spread over the rows shows that the step or the encoding is wrong.
   const int64_t size = frame.size;
-  const bool is_buffer = size % kPageBytes == 0 ? size <= round_up(buffer_bytes, kPageBytes)
-                                                : size == buffer_bytes;
+  const bool is_buffer =
+      size % kPageBytes == 0 ? size <= round_up(buffer_bytes, kPageBytes) : size == buffer_bytes;
   if (size < end || (size >= padded_end + frame.height && !is_buffer)) {
     refuse(frame, "needs " + std::to_string(end) + " bytes but has " + std::to_string(frame.size));
   }

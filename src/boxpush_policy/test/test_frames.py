@@ -1,3 +1,4 @@
+import contextlib
 import os
 import platform
 import shutil
@@ -150,14 +151,14 @@ def test_a_short_buffer_is_refused(encoding, width, height, share):
 @pytest.mark.parametrize(
     ("image", "words"),
     [
-        (RawImage(2, 2, "bayer_rggb8", 2, bytes(4)), "Bayer.*'format' to RGB888"),
+        (RawImage(4, 4, "bayer_rggb16", 8, bytes(16)), "4x4 bayer_rggb16 frame needs 32 bytes"),
         (RawImage(2, 2, "32FC1", 8, bytes(16)), "'32FC1' is not supported.*rgb8"),
         (RawImage(0, 0, "rgb8", 0, b""), "is empty"),
         (RawImage(2, 2, "rgb8", 5, bytes(99)), "rows of 5 bytes"),
         (RawImage(2**32 - 1, 2**32 - 1, "rgb8", 2**32 - 1, b""), "too large"),
         (CompressedImage("jpg", b""), "empty"),
         (CompressedImage("h264", b"\0\0\0\1abc"), "neither JPEG nor PNG"),
-        (CompressedImage("bayer_bggr8; jpeg compressed ", b"\xff\xd8"), "Bayer"),
+        (CompressedImage("bayer_bggr8; jpeg compressed ", b"\xff\xd8"), "cut short"),
         (
             CompressedImage("png", b"\x89PNG\r\n\x1a\n" + struct.pack(">8xII", 30000, 30000)),
             "too large",
@@ -191,6 +192,139 @@ def test_a_compressed_frame_cut_short_is_refused(extension, share):
     image = compress(scene(160, 120), extension)
     with pytest.raises(BadFrame):
         to_input(image._replace(data=image.data[: int(share * len(image.data))]))
+
+
+def jpeg_of(rgb, *options):
+    return compress(rgb, ".jpg", *options).data
+
+
+JPEG = jpeg_of(scene(320, 240))
+RESTARTING = jpeg_of(scene(320, 240), cv2.IMWRITE_JPEG_RST_INTERVAL, 20)
+PNG = compress(scene(320, 240), ".png").data
+TABLES, SCAN, HALF = JPEG.find(b"\xff\xc4"), JPEG.find(b"\xff\xda"), len(JPEG) // 2
+END = b"\xff\xd9"
+QUIRKS = {
+    "no Huffman tables": JPEG[:TABLES] + JPEG[SCAN:],
+    "no end marker": JPEG[:-2],
+    "zeros after the end": JPEG + bytes(999),
+    "zeros before the end": JPEG[:-2] + bytes(999) + END,
+    "stray bytes before the end": JPEG[:-2] + bytes(range(1, 30)) + END,
+    "stray bytes in the header": JPEG[:SCAN] + b"\1\2\3" + JPEG[SCAN:],
+    "stray bytes before restarts": RESTARTING.replace(b"\xff\xd0", b"\7" * 12 + b"\xff\xd0"),
+    "an unknown JFIF version": JPEG[:11] + b"\2" + JPEG[12:],
+    "unused scan fields at zero": JPEG[: SCAN + 12] + b"\0" + JPEG[SCAN + 13 :],
+}
+TEARS = {
+    "cut": lambda data: data[:HALF],
+    "cut, with its end": lambda data: data[:HALF] + data[-2:],
+    "a hole": lambda data: data[: HALF // 2] + data[HALF:],
+    "a hole of zeros": lambda data: data[: HALF // 2] + bytes(HALF // 2) + data[HALF:],
+    "filled with zeros": lambda data: data[:HALF] + bytes(len(data)),
+    "filled with zeros, with its end": lambda data: data[:HALF] + bytes(len(data)) + data[-2:],
+}
+
+
+@pytest.mark.parametrize("quirk", QUIRKS)
+def test_a_webcams_quirk_changes_no_pixel(quirk, capfd):
+    expected = to_input(CompressedImage("jpeg", JPEG))
+    assert np.array_equal(to_input(CompressedImage("jpeg", QUIRKS[quirk])), expected)
+    assert not capfd.readouterr().err
+
+
+@pytest.mark.parametrize("tear", TEARS)
+def test_a_torn_frame_is_refused_in_silence_whatever_its_quirks(tear, capfd):
+    progressive = jpeg_of(scene(320, 240), cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
+    for data in [JPEG, RESTARTING, progressive, PNG, *QUIRKS.values()]:
+        with pytest.raises(BadFrame, match="damaged or cut short"):
+            to_input(CompressedImage("", TEARS[tear](data)))
+    assert not capfd.readouterr().err
+
+
+@given(st.integers(0, SCAN + 20), st.binary(max_size=4))
+def test_a_damaged_jpeg_header_raises_nothing_else(place, damage):
+    with contextlib.suppress(BadFrame):
+        data = JPEG[:place] + damage + JPEG[place + 1 :]
+        assert to_input(CompressedImage("jpeg", data)).shape == (72, 96, 3)
+
+
+@pytest.mark.parametrize(
+    ("size", "mode"), [((161, 121), cv2.IMREAD_COLOR), ((640, 480), cv2.IMREAD_REDUCED_COLOR_2)]
+)
+def test_jpeg_gives_the_pixels_that_stored_models_learnt_from(size, mode):
+    data = jpeg_of(scene(*size))
+    expected = RawImage.from_rgb(cv2.imdecode(np.frombuffer(data, np.uint8), mode)[..., ::-1])
+    assert np.array_equal(to_input(CompressedImage("jpeg", data)), to_input(expected))
+
+
+@pytest.mark.parametrize("size", [(96, 72), (160, 120), (640, 480)])
+def test_bytes_that_are_not_what_the_frame_says_are_refused(size):
+    rgb = scene(*size)
+    frame, rgba = RawImage.from_rgb(rgb), cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)
+    for wrong, words in [
+        (frame._replace(data=jpeg_of(rgb).ljust(rgb.size, b"\1")), "JPEG or PNG file"),
+        (frame._replace(data=rgba), "bytes but has"),
+        (frame._replace(data=np.pad(rgb, [(0, 0), (0, 4), (0, 0)])), "bytes but has"),
+        (frame._replace(data=rgba, step=4 * frame.width), "4 bytes to a pixel"),
+        (frame._replace(encoding="mono8"), "3 bytes to a pixel"),
+        (frame._replace(encoding="yuyv"), "3 bytes to a pixel"),
+        (frame._replace(encoding="bayer_rggb8"), "3 bytes to a pixel"),
+    ]:
+        with pytest.raises(BadFrame, match=words):
+            to_input(wrong)
+
+
+def test_a_drivers_padding_is_not_taken_for_a_fault():
+    rgb = scene(96, 72)
+    frame = RawImage.from_rgb(rgb)
+    for padded in [
+        frame._replace(data=np.pad(rgb, [(0, 0), (0, 32), (0, 0)]), step=4 * 96),
+        frame._replace(data=np.pad(rgb, [(0, 8), (0, 0), (0, 0)])),
+        frame._replace(data=rgb.tobytes().ljust(6 * 4096, b"\0")),
+    ]:
+        assert np.array_equal(to_input(padded), rgb)
+
+
+@given(st.sampled_from(ENCODINGS), st.floats(0.05, 0.94))
+def test_a_raw_frame_that_breaks_off_into_zeros_is_refused(encoding, share):
+    frame, _ = random_frame(encoding, 96, 72)
+    data = frame.data[: int(share * len(frame.data))].ljust(len(frame.data), b"\0")
+    with pytest.raises(BadFrame, match="lower part"):
+        to_input(frame._replace(data=data))
+
+
+def test_a_letterbox_or_a_floor_that_fades_to_black_is_not_torn():
+    boxed = np.pad(scene(96, 54), [(9, 9), (0, 0), (0, 0)])
+    faded = (scene(96, 72) * np.linspace(1, -1, 72).clip(0)[:, None, None]).astype(np.uint8)
+    for rgb in (boxed, faded):
+        assert np.array_equal(to_input(RawImage.from_rgb(rgb)), rgb)
+
+
+@pytest.mark.parametrize("pattern", ["rggb", "bggr", "gbrg", "grbg"])
+def test_bayer_gives_the_scenes_colours(pattern):
+    rgb = scene(640, 480)
+    mosaic = np.empty((480, 640), np.uint8)
+    for (y, x), colour in zip(np.ndindex(2, 2), pattern, strict=True):
+        mosaic[y::2, x::2] = rgb[y::2, x::2, "rgb".index(colour)]
+    name, deep = f"bayer_{pattern}", mosaic.astype("<u2") * 256 + 99
+    for image in [
+        RawImage(480, 640, f"{name}8", 648, np.pad(mosaic, [(0, 0), (0, 8)])),
+        RawImage(480, 640, f"{name}16", 1280, deep.tobytes()),
+        wire.Image(480, 640, f"{name}16", 1, 1280, deep.byteswap().tobytes()),
+        CompressedImage(f"{name}8; jpeg compressed ", cv2.imencode(".jpg", mosaic)[1]),
+        CompressedImage(f"{name}16; png compressed ", cv2.imencode(".png", deep)[1]),
+    ]:
+        assert np.abs(to_input(image) - area_mean(rgb, 96, 72)).mean() < 1
+    converted = CompressedImage(f"{name}8; jpeg compressed bgr8", JPEG)
+    assert np.array_equal(to_input(converted), to_input(CompressedImage("jpeg", JPEG)))
+
+
+def test_full_range_yuv_gives_the_scenes_colours():
+    rgb = scene(96, 72)
+    rgb[:9], rgb[9:18] = 250, 5  # Which the limited range would clip.
+    y, v, u = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb))
+    frame = RawImage(72, 96, "nv24", 96, y.tobytes() + np.dstack([u, v]).tobytes())
+    assert np.abs(to_input(frame, yuv_range="full").astype(int) - rgb).max() <= 1
+    assert (to_input(frame)[:9] == 255).all()
 
 
 def assert_same_bytes_from_build(folder, compiler, runner=()):

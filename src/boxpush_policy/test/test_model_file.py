@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
+from boxpush_core.images import RawImage
 from boxpush_policy import Policy
 from boxpush_policy.model_file import ModelInfo, read_model, write_model
 from tiny_model import tiny_graph, tiny_model
@@ -72,6 +73,31 @@ def test_files_that_are_no_model_are_refused(tmp_path):
     assert "no uint8 tensor 'image'" in refusal(path)
     write_model(path, b"\xff\xff\xff\x7fTFL3" + bytes(99), INFO)
     assert "cannot run here" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "packing", "words"),
+    [
+        (" " * 9_000_000, zipfile.ZIP_DEFLATED, "description of over"),
+        ("[" * 100_000, zipfile.ZIP_DEFLATED, "description of over"),
+        ('{"provenance":' * 300 + "1" + "}" * 300, zipfile.ZIP_STORED, "description of over"),
+        ("{}", zipfile.ZIP_BZIP2, "boxpush did not write"),
+    ],
+    ids=["long", "too deep to parse", "deep", "unbounded packing"],
+)
+def test_a_description_that_could_fill_the_memory_is_refused(tmp_path, text, packing, words):
+    (tmp_path / "a").write_bytes(tiny_graph(INFO))
+    with zipfile.ZipFile(tmp_path / "a", "a", packing) as archive:
+        archive.writestr("boxpush.json", text)
+    assert words in refusal(tmp_path / "a")
+
+
+@pytest.mark.parametrize(("yuv_range", "level"), [("limited", 255), ("full", 235)])
+def test_a_model_reads_yuv_as_its_training_did(tmp_path, yuv_range, level):
+    write_model(tmp_path / "a", tiny_graph(INFO), INFO.model_copy(update={"yuv_range": yuv_range}))
+    policy = Policy.load(tmp_path / "a")
+    policy.step(RawImage(2, 2, "yuyv", 4, bytes([235, 128] * 4)))
+    assert (policy.last_input == level).all()
 
 
 @given(st.floats(0, 1, exclude_max=True), st.booleans())

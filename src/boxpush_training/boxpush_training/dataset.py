@@ -12,6 +12,7 @@ from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
+from boxpush_policy.frames import YuvRange
 from boxpush_training.dataset_parts import Part, print_skipped, read_parts
 from boxpush_training.sample_cache import Sampling
 
@@ -95,13 +96,14 @@ def load_dataset(
     rate_hz: float = CONTROL_RATE_HZ,
     width: int = 96,
     height: int = 72,
+    yuv_range: YuvRange = "limited",
     allow_empty: bool = False,
 ) -> Dataset:
     """`bags` are the values of --bags. Whatever is skipped is told on stderr."""
     # Each bag keeps a file open, and the usual soft limit is 1024.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    sampling = Sampling(float(rate_hz), width, height)
+    sampling = Sampling(float(rate_hz), width, height, yuv_range)
     parts, skipped = read_parts(bags, TopicChoice(namespace, camera_topic, command_topic), sampling)
     dataset = Dataset(parts, sampling, skipped)
     if len(dataset) or len(parts) > 1 or allow_empty:

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.settings import Settings, parse_settings, read_yaml, shipped_or_file
+from boxpush_policy.frames import YuvRange
 
 RECIPES = Path(__file__).parent / "recipes"
 DEFAULT_RECIPE = "mobilenet"
@@ -21,6 +22,7 @@ class InputSettings(Settings):
     width: int = Field(default=96, ge=32, le=320)
     height: int = Field(default=72, ge=32, le=240)
     rate_hz: float = Field(default=CONTROL_RATE_HZ, ge=1, le=60)
+    yuv_range: YuvRange = "limited"
 
 
 class Convolution(Settings):

@@ -23,14 +23,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import boxpush_core.bags
-from boxpush_core import images, labels, marks, operator_log, selector
+from boxpush_core import images, labels, marks, operator_log, selector, sight
 from boxpush_core.bags.bag import Bag
 from boxpush_core.bags.recording import Facts, Recording, read_recording
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
 from boxpush_core.outputs import atomic, cache_folder
-from boxpush_policy import _frames, frames
+from boxpush_policy import _frames, compressed, frames
 
 UNUSED_DAYS = 30
 _TRAILER = struct.Struct("<II")
@@ -40,6 +40,7 @@ class Sampling(NamedTuple):
     rate_hz: float
     width: int
     height: int
+    yuv_range: frames.YuvRange = "limited"
 
 
 class CachedBag:
@@ -120,7 +121,9 @@ def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampli
     with path.open("wb") as file:
 
         def convert(image: Any) -> Pixels:
-            pixels = frames.to_input(image, sampling.width, sampling.height)
+            pixels = frames.to_input(
+                image, sampling.width, sampling.height, yuv_range=sampling.yuv_range
+            )
             sizes.add(frames.size_of(image))
             return pixels
 
@@ -165,7 +168,7 @@ def _prune(folder: Path) -> None:
 
 @functools.cache
 def _code_digest() -> str:
-    modules = (images, labels, marks, operator_log, selector, frames, _frames)
+    modules = (images, labels, marks, operator_log, selector, sight, compressed, frames, _frames)
     paths = [Path(str(module.__file__)) for module in modules]
     paths += [*sorted(Path(boxpush_core.bags.__file__).parent.glob("*.py")), Path(__file__)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

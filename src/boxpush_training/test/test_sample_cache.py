@@ -4,8 +4,10 @@ import time
 import numpy as np
 import pytest
 
+from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
+from boxpush_core.images import RawImage
 from boxpush_training import sample_cache
 from boxpush_training.dataset import load_dataset
 from sample_bags import command_of, plain_bag
@@ -32,6 +34,16 @@ def test_a_second_load_reads_the_cache_and_repeats_the_notes(bag, cache, capsys)
     assert load_dataset([str(bag)]).sources == first.sources
     assert files(cache) == written
     assert capsys.readouterr().err == notes != ""
+
+
+def test_each_yuv_range_has_its_own_frames(tmp_path):
+    with BagWriter(tmp_path / "yuv") as writer:
+        for step in range(10):
+            writer.frame(step / 5, RawImage(2, 2, "yuyv", 4, bytes([235, 128, 90 + step, 128] * 2)))
+            writer.command(step / 5 + 0.1, Command(0.1, 0.0))
+    for yuv_range, level in [("limited", 255), ("full", 235)]:
+        dataset = load_dataset([str(tmp_path / "yuv")], yuv_range=yuv_range)
+        assert dataset.read([0]).max() == level
 
 
 def test_a_change_that_keeps_size_and_mtime_is_noticed(bag, cache, tmp_path):
