@@ -9,6 +9,7 @@
   <buildtool_depend>ament_cmake</buildtool_depend>
   <depend>boxpush_core</depend>
   <exec_depend>boxpush_msgs</exec_depend>
+  <exec_depend>boxpush_policy</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>joy</exec_depend>
   <exec_depend>launch</exec_depend>

@@ -9,10 +9,12 @@ from boxpush_msgs.msg import Operator, RecordingStatus
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Bool
 
+from boxpush_core.mount import MOUNT_TOPIC
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.names import under
-from boxpush_teleop.nodes.gate_listener import listen_to_gate
+from boxpush_teleop.nodes.gate_listener import LATCHED, listen_to_gate
 from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
 
 # A late frame is worse than a lost one, and resending would slow the robot's own subscribers.
@@ -31,9 +33,11 @@ class RobotFeed:
         self.topic = under(robot, camera_topic)
         self.status = LatestStatus()
         self.gate = GateNews()
+        self.upside_down = False
         self.frame: tuple[float, Any] = (-math.inf, None)  # when it came, and the message
         self._operator: tuple[float, Any] = (-math.inf, None)
         listen_to_gate(node, robot, self.gate)
+        node.create_subscription(Bool, under(robot, MOUNT_TOPIC), self._on_mount, LATCHED)
         listen_to_frames(node, self.topic, self._on_frame)
         node.create_subscription(Operator, under(robot, "operator"), self._on_operator, NEWEST)
         status_topic = under(robot, "recording_status")
@@ -45,6 +49,9 @@ class RobotFeed:
 
     def _on_frame(self, message: Any) -> None:
         self.frame = (time.monotonic(), message)
+
+    def _on_mount(self, message: Bool) -> None:
+        self.upside_down = message.data
 
     def _on_operator(self, message: Operator) -> None:
         self._operator = (time.monotonic(), message)

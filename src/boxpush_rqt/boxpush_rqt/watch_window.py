@@ -35,7 +35,7 @@ class WatchWindow(QWidget):
             self.view.show_notice(f"No frames on {self.feed.topic}")
         elif frame is not self._shown:
             self._shown = frame
-            self.frames_shown += self.view.show_frame(frame)
+            self.frames_shown += self.view.show_frame(frame, self.feed.upside_down)
         status, gate = self.feed.status.get(now_s), self.feed.gate
         self.panel.show_status(status._replace(problems=[*gate.problems(now_s), *status.problems]))
         self.panel.top_speed.setText(gate.top_speed)

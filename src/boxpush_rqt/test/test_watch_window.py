@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 from boxpush_msgs.msg import GateDetail, GateState, Operator, RecordingStatus
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Bool
 
 from boxpush_core.images import to_jpeg
+from boxpush_core.mount import MOUNT_TOPIC
 from boxpush_rqt.robot_feed import RobotFeed
 from boxpush_rqt.watch_window import WatchWindow
 from boxpush_teleop.gate_news import EMERGENCY_STOP
+from boxpush_teleop.nodes.gate_listener import LATCHED
 
 RED = np.full((120, 160, 3), (250, 0, 0), np.uint8)
 FRAMES = {
@@ -29,9 +31,8 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
             kinds=["corner"], samples=[30], targets=[120], problems=["<b>disk low"]
         ),
     }
-    qos = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     publishers = {
-        name: rig.node.create_publisher(type(m), name, qos) for name, m in messages.items()
+        name: rig.node.create_publisher(type(m), name, LATCHED) for name, m in messages.items()
     }
 
     def send():
@@ -50,3 +51,19 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
     assert window.panel.bars["corner"].text() == "30 of 120"
     assert list(window.panel.bars) == ["corner"]
     rig.wait(until=lambda: "No frames" in window.view.notice, doing=window.refresh)
+
+
+def test_a_camera_that_is_upside_down_is_shown_upright(rig):
+    rig.node.create_publisher(Bool, MOUNT_TOPIC, LATCHED).publish(Bool(data=True))
+    camera = rig.node.create_publisher(Image, "image_raw", 1)
+    pixels = RED.copy()
+    pixels[-1, -1] = (0, 0, 255)
+    frame = Image(height=120, width=160, encoding="rgb8", step=480, data=pixels.tobytes())
+    window = WatchWindow(RobotFeed(rig.node, "/robot0", "image_raw"))
+
+    def send():
+        camera.publish(frame)
+        window.refresh()
+
+    view = window.view
+    rig.wait(until=lambda: window.frames_shown and view.image.pixelColor(0, 0).blue(), doing=send)

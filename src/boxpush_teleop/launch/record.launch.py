@@ -6,10 +6,13 @@
 from pathlib import Path
 
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch.conditions import IfCondition
+from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from boxpush_core.arguments import between
+from boxpush_core.mount import MOUNT_TOPIC
 from boxpush_core.names import check_namespace, check_topic
 from boxpush_teleop.health import LOW_DISK_GB
 from boxpush_teleop.mix import USUAL_MIX, mix
@@ -26,7 +29,11 @@ def start(context: LaunchContext) -> list[Action]:
     mix(given["mix"])
     between(0.0, 1e6)(given["low_disk_gb"])
     # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
-    topics = [under(robot, check_topic(given["camera_topic"])), under(robot, "operator")]
+    names = [check_topic(given["camera_topic"]), MOUNT_TOPIC, "operator", "teleop/cmd_vel"]
+    names.append("gate/state")  # what the robot did with those commands
+    if IfCondition(LaunchConfiguration("use_sim_time")).evaluate(context):
+        names.append("/clock")
+    topics = [under(robot, name) for name in names]
     bag = next_bag(Path(given["out"]).expanduser().absolute(), robot)
     texts["bag"] = str(bag)
     return [
@@ -53,6 +60,7 @@ def generate_launch_description() -> LaunchDescription:
         ("camera_topic", CAMERA_TOPIC, "ends in /compressed for JPEG, else raw frames"),
         ("mix", USUAL_MIX, "the samples wanted of each kind"),
         ("low_disk_gb", LOW_DISK_GB, "warn when less than this is free"),
+        ("use_sim_time", "false", "for a simulated robot: records /clock too"),
     ]
     return LaunchDescription(
         [

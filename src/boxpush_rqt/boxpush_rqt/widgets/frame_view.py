@@ -8,6 +8,7 @@ from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PyQt5.QtWidgets import QWidget
 
 from boxpush_core.images import Pixels
+from boxpush_core.mount import upright
 from boxpush_policy.frames import BadFrame, size_of, to_input
 
 
@@ -30,10 +31,10 @@ class FrameView(QWidget):
         self.image = to_qimage(rgb)
         self.show_notice("")
 
-    def show_frame(self, frame: Any) -> bool:
+    def show_frame(self, frame: Any, upside_down: bool = False) -> bool:
         """A camera's message. Whether it could be read."""
         try:
-            self.show_pixels(to_input(frame, *size_of(frame)))
+            self.show_pixels(upright(to_input(frame, *size_of(frame)), upside_down))
         except BadFrame as error:
             self.show_notice(str(error))
         return not self.notice

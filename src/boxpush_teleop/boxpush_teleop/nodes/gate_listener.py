@@ -10,6 +10,8 @@ from boxpush_core.command import Limits
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.names import under
 
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
 
 def listen_to_gate(node: Node, robot: str, news: GateNews) -> None:
     def on_state(state: GateState) -> None:
@@ -18,8 +20,7 @@ def listen_to_gate(node: Node, robot: str, news: GateNews) -> None:
     def on_detail(detail: GateDetail) -> None:
         news.limits = Limits(detail.max_linear, detail.max_angular)
 
-    latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    node.create_subscription(GateDetail, under(robot, "gate/detail"), on_detail, latched)
+    node.create_subscription(GateDetail, under(robot, "gate/detail"), on_detail, LATCHED)
     node.create_subscription(
         GateState, under(robot, "gate/state"), on_state, qos_profile_sensor_data
     )

@@ -19,6 +19,7 @@ from boxpush_teleop.mix import mix
 from boxpush_teleop.names import under
 from boxpush_teleop.nodes.running import read_parameters, run_node
 from boxpush_teleop.parameters import RecordingParameters
+from boxpush_teleop.picture_watch import PictureWatch
 from boxpush_teleop.recorder import recorder_name
 from boxpush_teleop.tally import Tally, count_earlier
 
@@ -39,6 +40,7 @@ class RecordingNode(Node):
         self._well_s = dict.fromkeys([camera, under(robot, "operator")], time.monotonic())
         self._low_disk_gb = parameters.low_disk_gb
         self._camera = CameraHealth(camera)
+        self._pictures = PictureWatch()
         self._files = BagHealth(self._bag)
         self._tally = Tally(mix(parameters.mix))
         self._problems: list[str] | None = None
@@ -57,15 +59,18 @@ class RecordingNode(Node):
         now_s, stamp = time.monotonic(), image.header.stamp
         if self._camera.heard(now_s, stamp.sec * 10**9 + stamp.nanosec, len(image.data)):
             self._tally.frame(now_s)
+            self._pictures.frame(now_s, image)
 
     def _on_operator(self, message: Operator) -> None:
-        now_s = time.monotonic()
+        now_s, state = time.monotonic(), OperatorState.from_message(message)
+        self._pictures.operator(now_s, state)
         if self._files.is_growing(now_s):  # what is not recorded is no sample
-            self._tally.operator(now_s, OperatorState.from_message(message))
+            self._tally.operator(now_s, state)
 
     def _report(self) -> None:
         now_s, free_bytes = time.monotonic(), self._files.free_bytes()
-        problems = self._camera.problems(now_s) + self._recorder_problems(now_s)
+        problems = [*(self._camera.problems(now_s) or self._pictures.problems)]
+        problems += self._recorder_problems(now_s)
         problems += disk_problems(free_bytes, self._low_disk_gb)
         status = self._tally.status()._replace(
             bag=str(self._bag),

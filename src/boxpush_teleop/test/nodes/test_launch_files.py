@@ -1,8 +1,8 @@
+import itertools
 import shutil
 import signal
 import subprocess
 
-import numpy as np
 import psutil
 import pytest
 from boxpush_msgs.msg import RecordingStatus
@@ -11,9 +11,10 @@ from sensor_msgs.msg import CompressedImage
 from boxpush_core.images import to_jpeg
 from joy_reports import DEAD_MAN
 from ros_harness import Ros
+from sample_bags import picture
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs ros2 launch and ros2 bag")
-FRAME = bytes(to_jpeg(np.random.default_rng(0).integers(0, 255, (72, 96, 3), np.uint8)).data)
+FRAMES = itertools.cycle(bytes(to_jpeg(picture(number, 96, 72)).data) for number in range(37))
 
 
 @pytest.mark.parametrize("ending", ["recorder killed", "launch terminated"])
@@ -23,7 +24,7 @@ def test_a_recording_outlives_its_recorder(rig, boxpush, tmp_path, ending):
 
     def demonstrate():
         rig.report(DEAD_MAN, forwards=1)
-        camera.publish(CompressedImage(format="jpeg", data=FRAME))
+        camera.publish(CompressedImage(format="jpeg", data=next(FRAMES)))
 
     with Ros() as ros:
 

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 from boxpush_msgs.msg import Operator, RecordingStatus
 from sensor_msgs.msg import CompressedImage, JoyFeedback
@@ -6,9 +8,11 @@ from boxpush_core.bag_writer import BagWriter
 from boxpush_core.images import to_jpeg
 from boxpush_core.marks import OperatorState
 from joy_reports import DEAD_MAN
+from sample_bags import picture
 
 CAMERA = "/robot0/camera/image_raw/compressed"
-FRAME = to_jpeg(np.zeros((72, 96, 3), np.uint8))
+VIEWS = [to_jpeg(picture(number, 96, 72)) for number in range(37)]
+BLACK = to_jpeg(np.zeros((72, 96, 3), np.uint8))
 
 
 def write_earlier_bag(path, samples):
@@ -16,7 +20,7 @@ def write_earlier_bag(path, samples):
         for step in range(samples + 1):
             bag.operator(1 + step / 5, OperatorState(1, step / 5, True, 0.1, 0.0, kind="static"))
             if step < samples:
-                bag.frame(1 + step / 5, FRAME)
+                bag.frame(1 + step / 5, VIEWS[step])
 
 
 def test_the_operator_learns_of_each_fault_and_of_the_mix(rig, tmp_path):
@@ -30,12 +34,14 @@ def test_the_operator_learns_of_each_fault_and_of_the_mix(rig, tmp_path):
     buzzes = rig.listen(JoyFeedback, "joy/set_feedback")
     camera = rig.node.create_publisher(CompressedImage, CAMERA, 1)
 
-    def film():
-        rig.report(DEAD_MAN, forwards=1)
-        camera.publish(CompressedImage(format="jpeg", data=bytes(FRAME.data)))
+    views = itertools.cycle(VIEWS)
 
-    def film_and_write():
-        film()
+    def film(frame=None):
+        rig.report(DEAD_MAN, forwards=1)
+        camera.publish(CompressedImage(format="jpeg", data=bytes((frame or next(views)).data)))
+
+    def film_and_write(frame=None):
+        film(frame)
         with (bag / "bag_0.mcap").open("ab") as file:
             file.write(b"more")
 
@@ -59,6 +65,7 @@ def test_the_operator_learns_of_each_fault_and_of_the_mix(rig, tmp_path):
     assert (statuses[-1].samples[1], statuses[-1].targets[1]) == (17, 12000)
     assert 4 < statuses[-1].frame_rate_hz < 25
 
+    expect("camera blind", "disk low", doing=lambda: film_and_write(BLACK))
     buzzes.clear()
     expect("camera stalled", "disk low", doing=rig.report)
     rig.wait(until=lambda: any(buzz.intensity for buzz in buzzes))
