@@ -17,7 +17,7 @@ FROZEN_S = 0.55  # Of driving on repeats. Longer than motors lag, and the wheels
 
 _ROWS, _COLUMNS = 9, 12
 _BUFFERS = 4  # A driver that hangs may go round this many old pictures.
-_SLOW = Command(0.03, 0.15)  # Anything slower need not show in the picture.
+SLOW = Command(0.03, 0.15)  # Anything slower need not show in the picture.
 _LONGEST_STEP_S = 0.4  # After a gap in the frames, nobody knows what the robot did.
 
 Cells = NDArray[np.float32]
@@ -47,7 +47,7 @@ class Sight:
         """
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        moving = abs(command.linear) >= _SLOW.linear or abs(command.angular) >= _SLOW.angular
+        moving = abs(command.linear) >= SLOW.linear or abs(command.angular) >= _SLOW.angular
         driven_s = min(max(step_s, 0.0), _LONGEST_STEP_S) if moving else 0.0
 
         cells = _cells(pixels)

@@ -188,9 +188,9 @@ def test_frames_decoded_in_threads_keep_their_order_and_labels(tmp_path):
 
 
 def test_a_camera_with_no_usable_frame_is_refused_with_the_fix(tmp_path):
-    bayer = RawImage(4, 4, "bayer_rggb8", 4, bytes(16))
-    with pytest.raises(UserError, match=r"no usable frame.*Bayer.*format"):
-        load_dataset([write(tmp_path / "bag", [bayer] * 3)])
+    depth = RawImage(4, 4, "32FC1", 16, bytes(64))
+    with pytest.raises(UserError, match=r"no usable frame.*32FC1.*set the camera"):
+        load_dataset([write(tmp_path / "bag", [depth] * 3)])
 
 
 def test_a_fast_camera_is_read_at_the_models_rate(tmp_path):
