@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
+from boxpush_training import gpu
+
 Tensor: TypeAlias = Any
 
 
@@ -31,11 +33,14 @@ def quiet() -> Iterator[None]:
 os.environ["KERAS_BACKEND"] = "tensorflow"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
-with quiet():
+gpu.prepare()
+# Whoever lowers the log level wants to read what TensorFlow says as it starts.
+with quiet() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3" else contextlib.nullcontext():
     import keras
     import tensorflow as tf
 
     _GPUS = tf.config.list_physical_devices("GPU")
+gpu.confirm(len(_GPUS))
 
 __all__ = ["Tensor", "device_name", "keras", "quiet", "seed_everything", "tf"]
 
