@@ -1,6 +1,7 @@
 """Copies one robot's bags to this machine and verifies them. pull.yaml runs it, with JSON."""
 
 import fcntl
+import hashlib
 import json
 import os
 import shlex
@@ -8,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from robot.bags import Checksums, sha256_of, sync
+from robot.bags import Checksums, place, sha256_of, sync
 
 
 def holds(folder: Path, files: Checksums) -> bool:
@@ -18,7 +19,7 @@ def holds(folder: Path, files: Checksums) -> bool:
     )
 
 
-def download(ssh: list[str], source: str, files: Checksums, partial: Path) -> None:
+def download(ssh: list[str], source: str, folder: str, files: Checksums, partial: Path) -> None:
     """What a broken transfer left in `partial` is compared block by block, and kept if right."""
     partial.mkdir(parents=True, exist_ok=True)
     for stray in partial.iterdir():
@@ -27,10 +28,13 @@ def download(ssh: list[str], source: str, files: Checksums, partial: Path) -> No
     # rsync splits this itself, and knows only quotes.
     shell = " ".join("'" + word.replace("'", "''") + "'" for word in ssh)
     command = ["rsync", "--inplace", "--ignore-times", "--protect-args", "--timeout=120"]
-    command += ["--from0", "--files-from=-", "--rsh", shell, f"{source}/", f"{partial}/"]
-    result = subprocess.run(command, input="\0".join(files), capture_output=True, text=True)
+    command += ["--copy-links", "--from0", "--files-from=-", "--no-relative"]
+    command += ["--rsh", shell, f"{source}/", f"{partial}/"]
+    # Only in this list does rsync take * and [ as text. After ./ it takes # and ; so too.
+    listed = os.fsencode("\0".join(f"./{folder}/{file}" for file in files))
+    result = subprocess.run(command, input=listed, capture_output=True)
     if result.returncode:
-        raise OSError(result.stderr.strip().partition("\n")[0] or "rsync was ended")
+        raise OSError(os.fsdecode(result.stderr).strip().partition("\n")[0] or "rsync was ended")
     if not holds(partial, files):
         raise OSError("its copy has the wrong checksum")
 
@@ -44,8 +48,9 @@ def fetch(ssh: list[str], source: str, name: str, files: Checksums, out: Path) -
         target = out / f"{name}.{number}"
     new = not target.exists()
     if new:
-        partial = out / ".partial" / name  # Hidden, so that training passes it by.
-        download(ssh, f"{source}/{name}", files, partial)
+        # Hidden, so that training passes it by. Flat, since one bag's folder may hold another's.
+        partial = out / ".partial" / hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
+        download(ssh, source, place(name), files, partial)
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.rename(target)
     folders = [folder for folder in target.parents if folder.is_relative_to(out.parent)]

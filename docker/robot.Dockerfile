@@ -2,7 +2,7 @@
 FROM ros:jazzy-ros-core AS base
 COPY deploy/robot/apt-run.txt /tmp/
 RUN apt-get update \
- && xargs -a /tmp/apt-run.txt apt-get install -y --no-install-recommends \
+ && xargs -a /tmp/apt-run.txt apt-get install -y --no-install-recommends ros-jazzy-raspimouse \
  && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build

@@ -1,7 +1,6 @@
 """Who discovers whom on one Wi-Fi. BOXPUSH_TEST_ROBOTS=40 tries a whole fleet."""
 
 import os
-import subprocess
 import time
 
 import pytest
@@ -18,8 +17,6 @@ ANNOUNCEMENT_PERIOD_S = 3
 
 @pytest.fixture
 def wifi():
-    if os.geteuid() or subprocess.run(["unshare", "--net", "--mount", "true"]).returncode:
-        pytest.skip("making network namespaces needs root, outside a container")
     with Wifi() as wifi:
         yield wifi
 

@@ -24,13 +24,14 @@
           ssh_options:
             -l: "{{ ansible_user }}"
             -p: "{{ ansible_port | default('') }}"
-            -i: "{{ ansible_ssh_private_key_file | default(ansible_private_key_file) | default('') }}"
+            -i: "{{ ansible_ssh_private_key_file | default('') }}"
 
     - name: Copy and verify
       delegate_to: localhost
       timeout: 0  # rsync ends by itself when nothing moves.
       ansible.builtin.command:
         argv: ["{{ ansible_playbook_python }}", "{{ playbook_dir }}/../fetch_bags.py"]
+        expand_argument_vars: false
         stdin: "{{ transfer | to_json }}"
       changed_when: true
       register: copied

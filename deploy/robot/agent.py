@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import bags
+import firewall
 import models
 
 from boxpush_core.errors import UserError
 
 START_S = 90
+HARDWARE_CHECKS = "device", "camera", "controls", "base"
 
 
 def confirm(namespace: str, pushes: list[models.Push]) -> str:
@@ -37,6 +39,19 @@ def confirm(namespace: str, pushes: list[models.Push]) -> str:
     return f"up with model {wanted[:12]}" if pushes else "up, with no model yet"
 
 
+def examine(namespace: str) -> None:
+    """The gate comes up without a camera or a base, so that alone proves little."""
+    command = ["boxpush", "check", "--json", "--wait=30", "--namespace", namespace]
+    command += ["--robot", os.environ["BOXPUSH_ROBOT"]]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode > 1 or not result.stdout:
+        raise UserError(result.stderr.strip())
+    checks = json.loads(result.stdout)["checks"]
+    faults = [c["text"] for c in checks if c["level"] == "error" and c["name"] in HARDWARE_CHECKS]
+    if faults:
+        raise UserError(f"it is installed, but: {' '.join(faults)}")
+
+
 def answer(verb: str, request: dict[str, Any]) -> object:
     name = os.environ["BOXPUSH_NAMESPACE"]
     if request["robot"] != name:
@@ -52,6 +67,10 @@ def answer(verb: str, request: dict[str, Any]) -> object:
             return [push._asdict() for push in models.history(home / "models")]
         case "confirm":
             return confirm(name, models.history(home / "models"))
+        case "examine":
+            examine(name)
+        case "firewall":
+            firewall.install(Path(request["rules"]), request["lab_computers"])
         case "survey":
             return bags.survey(home / "bags")
         case "free":

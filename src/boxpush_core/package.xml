@@ -10,6 +10,7 @@
   <buildtool_depend>ament_cmake_python</buildtool_depend>
   <buildtool_export_depend>ament_cmake_python</buildtool_export_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <test_depend>rosbag2_py</test_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

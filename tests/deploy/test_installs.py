@@ -1,8 +1,8 @@
 """The files that install boxpush agree with the lock, with the packages, and with each other."""
 
 import re
-import runpy
 import subprocess
+import sys
 import tarfile
 import tomllib
 from xml.etree import ElementTree
@@ -12,7 +12,9 @@ from packaging.utils import parse_wheel_filename
 
 from programs import ROOT, needs
 
-ROLLOUT = runpy.run_path(str(ROOT / "deploy/rollout"))
+sys.path.append(str(ROOT / "deploy"))
+from provisioning import pack_sources
+
 ROBOT_PINS = set(re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements/robot.txt").read_text(), re.M))
 
 
@@ -59,7 +61,7 @@ def test_every_package_of_a_robot_has_a_wheel_for_it():
 
 
 def test_provisioning_brings_all_that_the_robots_packages_depend_on(tmp_path):
-    with tarfile.open(ROLLOUT["pack_sources"](tmp_path / "sources.tar.gz")) as archive:
+    with tarfile.open(pack_sources(tmp_path / "sources.tar.gz")) as archive:
         sent = {name.split("/")[1] for name in archive.getnames() if name.startswith("src/")}
         assert archive.getmember("deploy/robot/motors-off").mode == 0o755
     assert sent == built_up_to("boxpush_policy") | built_up_to("boxpush_teleop")
@@ -72,6 +74,13 @@ def test_provisioning_brings_all_that_the_robots_packages_depend_on(tmp_path):
             if key not in sent and kind != "test_depend":
                 installed = at_run | at_build if kind.startswith("build") else at_run
                 assert {key, "ros-jazzy-" + key.replace("_", "-")} & installed, key
+
+
+def test_rosdep_brings_all_that_the_workflow_imports_in_the_workstations_image():
+    workflow = (ROOT / ".github/workflows/ci.yaml").read_text()
+    (imported,) = re.findall(r"boxpush-workstation python3 -c 'import (.*)'", workflow)
+    declared = {key for package in (ROOT / "src").iterdir() for key in dependencies(package.name)}
+    assert set(imported.split(", ")) - declared == set()
 
 
 @needs("ansible-playbook")

@@ -11,11 +11,12 @@ from ssh_fleet import SSHD, SshFleet
 from tiny_model import tiny_model
 
 pytestmark = needs(SSHD, "ssh", "rsync", "ansible-playbook")
+ODD_MODEL = '$HOME "it\'s" {{ 1 }} {% if.tflite'
 
 
 @pytest.fixture
 def fleet(tmp_path):
-    folder = tmp_path / "our lab"
+    folder = tmp_path / "our lab, {{ 1 }}"
     folder.mkdir()
     with SshFleet(folder) as fleet:
         yield fleet
@@ -40,9 +41,9 @@ def test_a_push_is_taken_up_and_rolled_back_only_where_it_arrived(fleet):
     old = model(fleet.folder / "old.tflite", 0.1)
     for home in homes:
         (home / f"models/000001-1-{old}.tflite").hardlink_to(fleet.folder / "old.tflite")
-    new = model(fleet.folder / "new {{ 1 }}.tflite", 0.2)
+    new = model(fleet.folder / ODD_MODEL, 0.2)
 
-    outcomes = fleet.run("push", "new {{ 1 }}.tflite", "--robots", "mouse1", "/mouse3", code=1)
+    outcomes = fleet.run("push", ODD_MODEL, "--robots", "mouse1", "/mouse3", code=1)
     assert outcomes.pop("mouse3").startswith("UNREACHABLE")
     assert outcomes == {"mouse1": f"ok up with model {new[:12]}"}
     assert "autostart:=false" in (homes[0] / "launched").read_text()
@@ -75,20 +76,34 @@ def test_a_rollback_spares_a_robot_that_had_the_latest_model_all_along(fleet):
 
 def test_pull_frees_what_it_verified_and_leaves_a_recording_alone(fleet):
     first, second = fleet.robot("mouse1"), fleet.robot("mouse2")
-    content = (bag(first, "day 1/it's {{ x }}") / "0.mcap").read_bytes()
+    content = (bag(first, "day 1/it's {{ x }} $HOME*") / "0.mcap").read_bytes()
+    (first / "bags/B.MCAP").write_bytes(b"bare")
     for name in "blocked/run", "fine":
         bag(second, name)
-    (fleet.folder / "bags/mouse2").mkdir(parents=True)
-    (fleet.folder / "bags/mouse2/blocked").write_text("a file where a folder must go")
+    out = fleet.folder / "$HOME {{ bags }}"
+    (out / "mouse2").mkdir(parents=True)
+    (out / "mouse2/blocked").write_text("a file where a folder must go")
 
     with (bag(first, "live") / "0.mcap").open("ab"):
-        outcomes = fleet.run("pull", "--free", code=1)
+        outcomes = fleet.run("pull", "--free", "--out", out.name, code=1)
 
-    assert outcomes["mouse1"] == "ok 1 new, 0 already here, 1 freed; live is still being recorded"
+    assert outcomes["mouse1"] == "ok 2 new, 0 already here, 2 freed; live is still being recorded"
     assert outcomes["mouse2"].startswith("FAILED 1 new, 0 already here, 1 freed; blocked/run: ")
-    assert (fleet.folder / "bags/mouse1/day 1/it's {{ x }}/0.mcap").read_bytes() == content
+    assert (out / "mouse1/day 1/it's {{ x }} $HOME*/0.mcap").read_bytes() == content
+    assert (out / "mouse1/B/B.MCAP").read_bytes() == b"bare"
     left = [path.parent.name for path in sorted(fleet.folder.glob("mouse?/bags/**/0.mcap"))]
     assert left == ["live", "run"]
+
+
+def test_the_firewall_admits_the_listed_computers_or_else_the_one_that_asks(fleet):
+    homes = fleet.robot("mouse1"), fleet.robot("mouse2", lab_computers=["192.0.2.8/29"])
+    fleet.robot("mouse3", lab_computers=["2001:db8::1"])
+    outcomes = fleet.run("firewall", code=1)
+    assert "ROS uses IPv4" in outcomes["mouse3"]
+    for home, admitted in zip(homes, ["127.0.0.1", "192.0.2.8/29"], strict=True):
+        assert outcomes[home.name] == f"ok ROS is open to {admitted}"
+        kept = (home / "opt/firewall.nft").read_text()
+        assert f"saddr {admitted}" in kept and kept == (home / "loaded.nft").read_text()
 
 
 def test_power_off_waits_for_no_hung_robot_and_spares_a_mistaken_address(fleet):

@@ -126,6 +126,46 @@ def test_half_a_copy_is_no_bag_and_is_resumed(tmp_path, recorded, fetch):
 
 
 @needs("rsync")
+def test_every_kind_of_bag_is_pulled_wherever_it_lies_and_then_freed(tmp_path):
+    robot, out = tmp_path / "robot", tmp_path / "out"
+    bare = {
+        "a.mcap": "a",
+        "B.MCAP": "B",
+        "c.Db3": "c",
+        "c.Db3-wal": "c",
+        "#d [1]*.bag": "#d [1]*",
+        "e_0.mcap.zstd": "e",
+        "e_1.mcap": "e",
+        "f.bag.active": "f",
+        "caf\udce9.mcap": "caf\udce9",  # Latin-1
+    }
+    copies = {name: f"{folder}/{name}" for name, folder in bare.items()}
+    copies |= {name: name for name in ("g/1.BAG", "g/[h]/i/x.db3", "g/h/i/x.db3", "g/notes.txt")}
+    copies["a/0.mcap"] = "a.2/0.mcap"
+    for name in [*copies, "notes.txt"]:
+        (robot / name).parent.mkdir(parents=True, exist_ok=True)
+        (robot / name).write_bytes(os.fsencode(name))
+        os.utime(robot / name, (1, 1))
+
+    finished = bags.survey(robot)["finished"]
+    ssh = ["bash", "-c", LINK, str(tmp_path / "log")]
+    for name, files in finished.items():
+        assert fetch_bags.fetch(ssh, f"robot:{robot}", name, files, out)
+    arrived = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+    assert arrived == {out / copy: os.fsencode(name) for name, copy in copies.items()}
+    assert bags.free(robot, finished) == len(finished)
+    assert [path.name for path in robot.rglob("*") if path.is_file()] == ["notes.txt"]
+
+
+def test_a_bare_file_is_finished_unless_it_is_open_or_another_part_may_follow(tmp_path):
+    for name in "done.mcap", "split_0.mcap":
+        (tmp_path / name).write_bytes(b"new")
+    with (tmp_path / "open.mcap").open("wb"):
+        found = bags.survey(tmp_path)
+    assert ([*found["finished"]], found["recording"]) == (["./done"], ["./open", "./split"])
+
+
+@needs("rsync")
 def test_another_bag_of_the_same_name_overwrites_nothing(tmp_path, recorded, fetch):
     first = recorded.read_bytes()
     assert [fetch(), fetch()] == [True, False]

@@ -71,12 +71,13 @@ class SshFleet(contextlib.ExitStack):
         self._add(name, held)
         return held
 
-    def robot(self, name, believes_it_is=None):
-        """Gives the robot's home."""
+    def robot(self, name, believes_it_is=None, **settings):
+        """Gives the robot's home. `settings` go into the fleet's file."""
         home = self.folder / name
         self._install(home, believes_it_is or name)
         with socket.create_server(("127.0.0.1", 0)) as held:
             self._add(name, held)
+        self._hosts[name] |= settings
         port = self._hosts[name]["ansible_port"]
         (home / "sshd_config").write_text(
             f'ListenAddress 127.0.0.1:{port}\nHostKey "{self._key}"\nPidFile none\n'
@@ -97,6 +98,8 @@ class SshFleet(contextlib.ExitStack):
         start = shlex.quote(str(ROOT / "deploy/robot/start"))
         _script(home / "opt/bin/systemctl", SYSTEMCTL % start)
         _script(home / "opt/bin/systemd-run", SYSTEMCTL % start)
+        # These robots share the network of the machine that tests, so no rule may be loaded.
+        _script(home / "opt/bin/nft", 'cp "$2" "$HOME/loaded.nft"')
         _script(home / "opt/bin/ros2", ROS2 % shlex.join(node_command("policy_node", f"/{name}")))
         settings = {
             key: value

@@ -6,6 +6,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from programs import ROOT
 
 ROBOT_SETTINGS = {
@@ -34,6 +36,8 @@ class Wifi(contextlib.ExitStack):
         self._hosts = {}
 
     def __enter__(self):
+        if os.geteuid() or subprocess.run(["unshare", "--net", "--mount", "true"]).returncode:
+            pytest.skip("making network namespaces needs root, outside a container")
         self._air = self._namespace("air")
         ip(f"-n {self._air} link add air up type bridge mcast_snooping 0")
         return self
@@ -50,15 +54,25 @@ class Wifi(contextlib.ExitStack):
         ip(f"-n {self._air} link add port{number} type veth peer name wlan0 netns {name}")
         ip(f"-n {self._air} link set port{number} master air up")
         ip(f"-n {name} address add 10.77.0.{number}/24 dev wlan0")
+        ip(f"-n {name} address add fd77::{number}/64 dev wlan0 nodad")
         ip(f"-n {name} link set wlan0 up")
         ip(f"-n {name} link set lo up")
         ip(f"-n {name} route add default dev wlan0")
 
-    def start(self, host, settings, *command):
+    def on(self, host):
+        """What to put before a command to run it on this host."""
         if host not in self._hosts:
             self._join(host)
+        return ["ip", "netns", "exec", self._hosts[host]]
+
+    def addresses(self, host):
+        self.on(host)
+        number = list(self._hosts).index(host) + 1
+        return [f"10.77.0.{number}", f"fd77::{number}"]
+
+    def start(self, host, settings, *command):
         process = subprocess.Popen(
-            ["ip", "netns", "exec", self._hosts[host], *command],
+            [*self.on(host), *command],
             env=os.environ | settings,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

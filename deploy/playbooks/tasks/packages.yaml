@@ -1,3 +1,29 @@
+- name: Stop the service
+  ansible.builtin.command:
+    cmd: systemctl stop boxpush  # noqa: command-instead-of-module
+    removes: /etc/systemd/system/boxpush.service
+
+# An upgrade restarts the services that use it, the network's among them, in the middle of a run.
+- name: Leave upgrades to provision
+  ansible.builtin.copy:
+    dest: /etc/apt/apt.conf.d/99boxpush
+    mode: "0644"
+    content: |
+      APT::Periodic::Enable "0";
+
+- name: Make needrestart's folder
+  ansible.builtin.file:
+    path: /etc/needrestart/conf.d
+    state: directory
+    mode: "0755"
+
+- name: Keep an upgrade by hand from restarting the service
+  ansible.builtin.copy:
+    dest: /etc/needrestart/conf.d/boxpush.conf
+    mode: "0644"
+    content: |
+      $nrconf{override_rc}{qr(^boxpush\.service$)} = 0;
+
 # Some Raspberry Pi images lack this suite, and ROS's packages then cannot be installed.
 - name: Turn on Ubuntu's updates
   ansible.builtin.replace:
@@ -23,13 +49,16 @@
       Components: main
       Signed-By: /usr/share/keyrings/ros.asc
 
+- name: Upgrade Ubuntu
+  ansible.builtin.apt:
+    upgrade: safe
+    update_cache: true
+    lock_timeout: 1800  # A fresh card updates itself first.
+
 - name: Install the packages
   vars:
     lists: "{{ query('file', '../robot/apt-run.txt', '../robot/apt-build.txt') }}"
   ansible.builtin.apt:
-    # The kernel's two are kept at the newest, so that the image and the headers agree.
-    name: "{{ (lists | join(' ')).split() + ['dkms', 'iw', 'rsync', 'linux-image-raspi', 'linux-headers-raspi'] }}"
-    state: latest  # noqa: package-latest
-    update_cache: true
+    name: "{{ (lists | join(' ')).split() + ['iw', 'nftables', 'rsync'] + driver_packages }}"
     install_recommends: false
-    lock_timeout: 1800  # A fresh card updates itself first.
+    lock_timeout: 1800

@@ -1,16 +1,12 @@
-- name: Write the boot settings
-  ansible.builtin.blockinfile:
-    path: /boot/firmware/config.txt
-    marker: "# {mark} boxpush"
-    block: |
-      [all]
-      camera_auto_detect=1
-      dtparam=spi=on
-      dtparam=i2c_arm=on
-      dtparam=i2c_baudrate=62500
-      dtoverlay=anyspi:spi0-0,dev="microchip,mcp3204",speed=1000000
+- name: Install what builds a kernel module
+  ansible.builtin.apt:
+    # Both the newest, so that the image and the headers agree.
+    name: [dkms, linux-image-raspi, linux-headers-raspi]
+    state: latest  # noqa: package-latest
+    install_recommends: false
+    lock_timeout: 1800
 
-- name: Reboot into the new kernel and settings
+- name: Reboot into that kernel
   ansible.builtin.reboot:
 
 - name: Fetch the kernel module

@@ -1,7 +1,7 @@
-- name: Let the user reach the camera and a gamepad
+- name: Let the user reach the camera, a gamepad and a serial port
   ansible.builtin.user:
     name: "{{ ansible_user }}"
-    groups: [video, input]
+    groups: [video, input, dialout]
     append: true
 
 - name: Make the folders
@@ -16,16 +16,15 @@
     - {path: /etc/systemd/logind.conf.d, owner: root}
 
 - name: Copy the camera's and the base's settings
-  when: robot_file is defined
   ansible.builtin.copy:
-    src: "{{ robot_path }}"
+    src: "{{ staged }}/robot.yaml"
     dest: /opt/boxpush/robot.yaml
     mode: "0644"
 
 - name: Copy the robot's own SROS2 keys
   when: keystore is defined
   ansible.builtin.copy:
-    src: "{{ enclave_path }}"
+    src: "{{ staged }}/{{ inventory_hostname }}"
     dest: /opt/boxpush/keystore/enclaves/
     owner: "{{ ansible_user }}"
     mode: "0600"
@@ -38,9 +37,16 @@
     mode: "0644"
   loop:
     - /opt/boxpush/robot.env
+    - /etc/modprobe.d/blacklist-rtmouse.conf
     - /etc/udev/rules.d/50-boxpush.rules
     - /etc/systemd/logind.conf.d/keep-shared-memory.conf
     - /etc/systemd/system/boxpush.service
+
+- name: Write the boot settings
+  ansible.builtin.blockinfile:
+    path: /boot/firmware/config.txt
+    marker: "# {mark} boxpush"
+    block: "{{ lookup('template', 'config.txt') }}"
 
 - name: Start the service at boot
   ansible.builtin.systemd_service:

@@ -1,8 +1,3 @@
-- name: Stop the service
-  ansible.builtin.command:
-    cmd: systemctl stop boxpush  # noqa: command-instead-of-module
-    removes: /etc/systemd/system/boxpush.service
-
 - name: Empty the folder of sources
   ansible.builtin.file:
     path: /opt/boxpush/source
