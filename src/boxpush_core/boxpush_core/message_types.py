@@ -8,6 +8,9 @@ from rosbags.typesys.store import Typestore
 
 IMAGE = "sensor_msgs/msg/Image"
 COMPRESSED_IMAGE = "sensor_msgs/msg/CompressedImage"
+COMPRESSED_VIDEO = "foxglove_msgs/msg/CompressedVideo"
+FFMPEG_PACKET = "ffmpeg_image_transport_msgs/msg/FFMPEGPacket"
+VIDEOS = (COMPRESSED_VIDEO, FFMPEG_PACKET)
 TWIST = "geometry_msgs/msg/Twist"
 TWIST_STAMPED = "geometry_msgs/msg/TwistStamped"
 OPERATOR = "boxpush_msgs/msg/Operator"
@@ -15,6 +18,14 @@ VERDICT = "boxpush_msgs/msg/Verdict"
 POLICY_STATUS = "boxpush_msgs/msg/PolicyStatus"
 GATE_STATE = "boxpush_msgs/msg/GateState"
 CLOCK = "rosgraph_msgs/msg/Clock"
+
+# The fields of types from packages that Jazzy does not come with.
+_FOREIGN = {
+    COMPRESSED_VIDEO: "builtin_interfaces/Time timestamp, string frame_id, uint8[] data, "
+    "string format",
+    FFMPEG_PACKET: "std_msgs/Header header, int32 width, int32 height, string encoding, "
+    "uint64 pts, uint8 flags, bool is_bigendian, uint8[] data",
+}
 
 
 @functools.cache
@@ -25,4 +36,6 @@ def typestore() -> Typestore:
         # Links to the files of boxpush_msgs, which cannot be built without ROS.
         definition = Path(__file__).with_name("msg") / f"{Path(name).name}.msg"
         store.register(get_types_from_msg(definition.read_text(encoding="utf-8"), name))
+    for name, fields in _FOREIGN.items():
+        store.register(get_types_from_msg(fields.replace(", ", "\n"), name))
     return store

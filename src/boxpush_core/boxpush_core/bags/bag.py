@@ -1,20 +1,22 @@
 """A bag: which files make it up, which topics it holds, and its messages."""
 
+import contextlib
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 
-from boxpush_core.bags.mcap_file import read_mcap
+from boxpush_core.bags.formats import SUFFIX, reader_of
 from boxpush_core.bags.sqlite_file import journals, read_sqlite
-from boxpush_core.bags.storage import Report, Topic, Wanted
+from boxpush_core.bags.storage import Report, Topic, Wanted, is_packed
 from boxpush_core.errors import NoDemonstration, UserError
 
 METADATA = "metadata.yaml"
-_STORAGE_NAME = re.compile(r"(?P<stem>[^.].*?)(_(?P<part>\d+))?\.(?P<format>mcap|db3)(\.zstd)?")
+_PART = re.compile(r"(?P<stem>.+)_(?P<number>\d+)")
+_PACKED = re.compile(r"\.zstd?$", re.IGNORECASE)
 
 
 @dataclass
@@ -32,9 +34,8 @@ class Bag:
 
             if file.stat().st_size == 0 and not journals(file):
                 report_file("is empty, as a recorder leaves it when killed with default flags")
-            else:
-                is_sqlite = file.name.removesuffix(".zstd").endswith(".db3")
-                yield from (read_sqlite if is_sqlite else read_mcap)(file, wanted, report_file)
+            elif read := reader_of(file):
+                yield from read(file, wanted, report_file)
 
     def topics(self) -> Counter[Topic]:
         """The number of messages on each topic that has any."""
@@ -76,11 +77,9 @@ def find_bags(path: Path) -> list[Bag]:
     if path.is_dir():
         bags = list(_search(path, set()))
     else:
-        bags = [Bag(path, [path])] if _STORAGE_NAME.fullmatch(path.name) else []
-    if not bags and path.suffix == ".bag":
-        raise UserError(f"{path} is a ROS 1 bag: convert it with 'rosbags-convert' first.")
+        bags = [Bag(path, [path])] if reader_of(path) else []
     if not bags:
-        raise UserError(f"no bag in {path}: give a bag's folder, or an .mcap or .db3 file.")
+        raise UserError(f"no bag in {path}: give a bag's folder, or an .mcap, .db3 or .bag file.")
     return bags
 
 
@@ -89,18 +88,21 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[Bag]:
         return
     visited.add(folder.resolve())
     entries = sorted((p for p in folder.iterdir() if p.name[0] != "."), key=_natural_order)
-    files = [path for path in entries if _STORAGE_NAME.fullmatch(path.name) and path.is_file()]
+    files = [path for path in entries if reader_of(path)]
     # A recorder that is killed while it compresses leaves both; the original is the whole one.
     packed_twins = {f"{file.name}.zstd" for file in files}
     files = [file for file in files if file.name not in packed_twins]
-    if (folder / METADATA).is_file() and (described := _described(folder, files)):
+    # On a stick, lost+found is root's alone.
+    folders = [entry for entry in entries if entry.is_dir() and entry.name != "lost+found"]
+    below = [bag for entry in folders for bag in _search(entry, visited)]
+    described = _described(folder, files) if (folder / METADATA).is_file() else None
+    if described:
         yield described
-    else:
-        groups = _split_recordings(files)
-        yield from (Bag(folder if len(groups) == 1 else group[0], group) for group in groups)
-    for entry in entries:
-        if entry.is_dir() and entry.name != "lost+found":  # On a stick, and root's alone.
-            yield from _search(entry, visited)
+        files = [file for file in files if file not in described.files]
+    groups = _split_recordings(files)
+    has_own_folder = len(groups) == 1 and not described and not below
+    yield from (Bag(folder if has_own_folder else group[0], group) for group in groups)
+    yield from below
 
 
 def _described(folder: Path, files: list[Path]) -> Bag | None:
@@ -111,32 +113,63 @@ def _described(folder: Path, files: list[Path]) -> Bag | None:
         names = [_unpacked_name(Path(name)) for name in information["relative_file_paths"]]
         listed: Counter[Topic] = Counter()
         for entry in information["topics_with_message_count"]:
-            topic = Topic(*(str(entry["topic_metadata"][key]) for key in Topic._fields))
+            topic = Topic.stored(*(str(entry["topic_metadata"][key]) for key in Topic._fields))
             listed[topic] += int(entry["message_count"])
+        starts_ns = {
+            part["starting_time"]["nanoseconds_since_epoch"]: _unpacked_name(Path(part["path"]))
+            for part in information.get("files") or ()
+        }
     except (yaml.YAMLError, KeyError, TypeError, ValueError):
         return None
     present = {_unpacked_name(file): file for file in files}
+    if len(names) > 1 and not present.keys() >= {*names}:
+        for name, file in list(present.items()):
+            if name not in names and (old_name := starts_ns.get(_start_ns(file))):
+                present.setdefault(old_name, file)  # A part that was renamed.
     found = [present[name] for name in dict.fromkeys(names) if name in present]
     if files and not found:
         return None
     notes = [f"{name} is missing" for name in names if name not in present]
-    notes += [f"{name} is not in {METADATA}, so not read" for name in sorted({*present} - {*names})]
     return Bag(folder, found, +listed, notes)
 
 
 def _split_recordings(files: list[Path]) -> list[list[Path]]:
-    """NAME_0, NAME_1 ... are parts of one recording. Any other file is a bag by itself."""
-    names = {file: name for file in files if (name := _STORAGE_NAME.fullmatch(file.name))}
-    split = {name["stem"] for name in names.values() if name["part"] == "0"}
-    groups: dict[object, list[Path]] = defaultdict(list)
-    for file, name in names.items():
-        is_part = name["part"] and name["stem"] in split
-        groups[name.group("stem", "format") if is_part else file].append(file)
-    return list(groups.values())
+    """NAME_0, NAME_1 ... are parts of one recording, if their times agree."""
+    groups: list[list[Path]] = []
+    split: dict[object, list[Path]] = {}
+    for file in files:
+        part = _PART.fullmatch(SUFFIX.sub("", file.name))
+        key = (part["stem"], reader_of(file)) if part else None
+        if key in split and _continues(split[key][-1], file):
+            split[key].append(file)
+        else:
+            groups.append([file])
+            if part and int(part["number"]) == 0:
+                split[key] = groups[-1]
+    return groups
+
+
+def _continues(earlier: Path, later: Path) -> bool:
+    start_ns, next_start_ns = _start_ns(earlier), _start_ns(later)
+    return start_ns is None or next_start_ns is None or next_start_ns > start_ns
+
+
+def _start_ns(file: Path) -> int | None:
+    times_ns: list[int] = []
+
+    def wanted(_topic: Topic, time_ns: int) -> bool:
+        times_ns.append(time_ns)
+        return True
+
+    # Only reading the bag should pay for unpacking a database, or refuse it.
+    if not (is_packed(file) and reader_of(file) is read_sqlite):
+        with contextlib.suppress(UserError):
+            next(Bag(file, [file]).messages(wanted, lambda _problem: None), None)
+    return next(iter(times_ns), None)
 
 
 def _unpacked_name(path: Path) -> str:
-    return path.name.removesuffix(".zstd")
+    return _PACKED.sub("", path.name)
 
 
 def _natural_order(path: Path) -> list[str]:

@@ -1,6 +1,6 @@
 """The frames of a bag's camera topic, however they are stored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -9,7 +9,9 @@ from boxpush_core import message_types as types
 from boxpush_core.bags.bag import Bag
 from boxpush_core.bags.messages import decode, nanoseconds
 from boxpush_core.bags.storage import Report, Topic, Wanted
+from boxpush_core.bags.video import Decoded, Packet, VideoDecoder, codec_of
 from boxpush_core.errors import UserError
+from boxpush_core.images import RawImage
 
 Place = TypeVar("Place")
 
@@ -41,23 +43,83 @@ def read_frames(
     `wanted` is asked about each message on any other topic, and `take` gets those that are.
     Frames come in the order of selection, but perhaps only after later messages have been seen.
     """
-    place: Place | None = None
+    frames: _Frames[Place] = _Frames(camera, select)
 
     def is_wanted(topic: Topic, time_ns: int) -> bool:
-        nonlocal place
-        if topic != camera:
-            return wanted(topic, time_ns)
-        place = select(time_ns)
-        return place is not None
+        return frames.wants(time_ns) if topic == camera else wanted(topic, time_ns)
 
-    previous = b""
-    for topic, data in bag.messages(is_wanted, report):
-        if topic != camera:
+    def damage(problem: str) -> None:
+        frames.after_loss = True
+        report(problem)
+
+    for topic, data in bag.messages(is_wanted, damage):
+        if topic == camera:
+            yield from frames.feed(data)
+        else:
             take(topic, data)
-        elif place is not None:
-            is_heavy = camera.type == types.COMPRESSED_IMAGE and len(data) > _HEAVY_BYTES
-            yield Frame(place, partial(_still, data, camera, data == previous), is_heavy)
-            previous = data
+    yield from frames.finish()
+
+
+class _Frames(Generic[Place]):
+    """Of still pictures only the selected are read. Of a video every packet is."""
+
+    def __init__(self, camera: Topic, select: Callable[[int], Place | None]) -> None:
+        self._camera, self._select = camera, select
+        self._place: Place | None = None
+        self._received_ns = 0
+        self._previous = b""
+        self._video: VideoDecoder[Place | None] | None = None
+        # Some drivers send video as a CompressedImage, which only its messages tell.
+        self._may_be_video = camera.type != types.IMAGE
+        self.after_loss = False
+
+    def wants(self, time_ns: int) -> bool:
+        self._place, self._received_ns = self._select(time_ns), time_ns
+        return self._place is not None or self._may_be_video
+
+    def feed(self, data: bytes) -> Iterator[Frame[Place]]:
+        repeated, self._previous = data == self._previous, data
+        if self._may_be_video:
+            try:
+                packet = Packet.from_message(decode(data, self._camera))
+            except UserError as refusal:
+                self.after_loss = True
+                yield from self._answer([*self._forgotten(), (self._place, str(refusal))])
+                return
+            if self._video or self._camera.type in types.VIDEOS or codec_of(packet.format):
+                self._video = self._video or VideoDecoder()
+                if not repeated:
+                    yield from self._answer(self._forgotten())
+                    yield from self._answer(
+                        self._video.feed(self._place, packet, self._received_ns)
+                    )
+                return
+            self._may_be_video = False
+        if self._place is not None:
+            is_heavy = self._camera.type == types.COMPRESSED_IMAGE and len(data) > _HEAVY_BYTES
+            yield Frame(self._place, partial(_still, data, self._camera, repeated), is_heavy)
+
+    def finish(self) -> Iterator[Frame[Place]]:
+        if self._video:
+            yield from self._answer([*self._forgotten(), *self._video.finish()])
+
+    def _forgotten(self) -> Iterator[tuple[Place | None, str]]:
+        if self._video and self.after_loss:
+            yield from self._video.lose()
+        self.after_loss = False
+
+    def _answer(
+        self, answers: Iterable[tuple[Place | None, Decoded | str]]
+    ) -> Iterator[Frame[Place]]:
+        for place, answer in answers:
+            if place is not None:
+                yield Frame(place, partial(_from_video, answer), is_heavy=True)
+
+
+def _from_video(answer: Decoded | str) -> Picture:
+    if isinstance(answer, str):
+        raise UserError(answer)
+    return Picture(RawImage.from_rgb(answer.frame.to_ndarray(format="rgb24")), answer.stamp_ns)
 
 
 def _still(data: bytes, camera: Topic, repeated: bool) -> Picture:

@@ -9,14 +9,32 @@ from boxpush_core import message_types as types
 from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
 from boxpush_core.errors import UserError
 
+_UNREADABLE = b""
+
 
 def decode(data: bytes, topic: Topic) -> Any:
     try:
-        if data.startswith(zstandard.FRAME_HEADER):  # --compression-mode message
-            data = zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
-        return types.typestore().deserialize_cdr(memoryview(data), topic.type)
-    except (SerdeError, zstandard.ZstdError, MemoryError):
+        return types.typestore().deserialize_cdr(memoryview(unpacked(data)), topic.type)
+    except (SerdeError, MemoryError):
         raise UserError(f"not a {topic.type} message") from None
+
+
+def unpacked(data: bytes) -> bytes:
+    """Undoes the recorder's --compression-mode message."""
+    if not data.startswith(zstandard.FRAME_HEADER):
+        return data
+    try:
+        return zstandard.decompress(data, max_output_size=MAX_RECORD_BYTES)
+    except (zstandard.ZstdError, MemoryError):
+        return _UNREADABLE
+
+
+def from_ros1(data: bytes, topic: Topic) -> bytes:
+    """The same message as ROS 2 stores it, so that only the storage readers know of ROS 1."""
+    try:
+        return bytes(types.typestore().ros1_to_cdr(memoryview(data), topic.type))
+    except (SerdeError, KeyError):
+        return _UNREADABLE
 
 
 def nanoseconds(stamp: Any) -> int:

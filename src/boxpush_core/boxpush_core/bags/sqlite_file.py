@@ -10,7 +10,14 @@ from pathlib import Path
 import zstandard
 
 from boxpush_core.bags.sqlite_salvage import page_bytes, salvage
-from boxpush_core.bags.storage import Report, Topic, Wanted, open_unpacked
+from boxpush_core.bags.storage import (
+    Report,
+    Topic,
+    Wanted,
+    is_packed,
+    open_unpacked,
+    refuse_if_altered,
+)
 from boxpush_core.outputs import cache_folder
 
 
@@ -21,7 +28,7 @@ def journals(path: Path) -> list[Path]:
 
 
 def read_sqlite(path: Path, wanted: Wanted, report: Report) -> Iterator[tuple[Topic, bytes]]:
-    if path.suffix != ".zstd" and not journals(path):
+    if not is_packed(path) and not journals(path):
         yield from _messages(path, "immutable=1", wanted, report)
         return
     # SQLite writes while it applies a journal, so it gets a copy. /tmp may be memory.
@@ -30,7 +37,8 @@ def read_sqlite(path: Path, wanted: Wanted, report: Report) -> Iterator[tuple[To
         with open_unpacked(path) as source, copy.open("wb") as target:
             try:
                 shutil.copyfileobj(source, target)
-            except zstandard.ZstdError:
+            except zstandard.ZstdError as error:
+                refuse_if_altered(path, error)
                 report("is damaged, and was unpacked up to the damage")
         for journal in journals(path):
             shutil.copyfile(journal, copy.with_name(journal.name))
@@ -49,7 +57,7 @@ def _messages(
         try:
             with contextlib.closing(database):
                 rows = database.execute("SELECT id, name, type FROM topics")
-                topics = {number: Topic(str(name), str(kind)) for number, name, kind in rows}
+                topics = {number: Topic.stored(str(name), str(kind)) for number, name, kind in rows}
                 # SQLite would fill up half a page with zeros, and pass them off as pixels.
                 if path.stat().st_size % page_bytes(file):
                     raise sqlite3.DatabaseError("cut off")

@@ -36,7 +36,7 @@ def salvage(
     for row, values in pages.rows():
         match values:
             case [None, str(name), str(type_name), "cdr", *_]:
-                topics[row.number] = Topic(name, type_name)
+                topics[row.number] = Topic.stored(name, type_name)
             case [None, int(topic), int(time_ns), bytes()] if row.number > after_row:
                 messages[row.number] = row, topic, time_ns
     for number in sorted(messages):

@@ -1,5 +1,6 @@
 """Which topics of a bag are one robot's camera and its demonstrated commands."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -9,7 +10,7 @@ from boxpush_core import message_types as types
 from boxpush_core.bags.storage import Topic
 from boxpush_core.errors import NoDemonstration, UserError
 
-CAMERAS = (types.IMAGE, types.COMPRESSED_IMAGE)
+CAMERAS = (types.IMAGE, types.COMPRESSED_IMAGE, *types.VIDEOS)
 TWISTS = (types.TWIST, types.TWIST_STAMPED)
 COMMANDS = (types.OPERATOR, *TWISTS)
 # Other plugins of image_transport, which also send CompressedImage but no JPEG or PNG.
@@ -20,6 +21,7 @@ _STEERING_PACKAGES = (
     "autoware_auto_control_msgs/",
     "control_msgs/msg/SteeringController",
 )
+_TRANSPORT = re.compile(r"/(compressed|ffmpeg|foxglove|compressed_video|h26[45])$")
 
 
 class TopicChoice(NamedTuple):
@@ -68,7 +70,7 @@ def _cameras(topics: list[Topic]) -> list[Topic]:
     if cameras := _of(topics, CAMERAS):
         return cameras
     raise NoDemonstration(
-        f"has no camera (no Image or CompressedImage topic among {_names(topics)}): "
+        f"has no camera (no Image, CompressedImage or video topic among {_names(topics)}): "
         "record the camera's topic too."
     )
 
@@ -155,10 +157,10 @@ def _camera(own: list[Topic], counts: Counter[Topic]) -> Topic:
     if not cameras:
         choices = _names(_of(counts, CAMERAS))
         raise UserError(f"has no camera for this robot: give --camera-topic one of {choices}.")
-    if len({topic.name.removesuffix("/compressed") for topic in cameras}) > 1:
+    if len({_TRANSPORT.sub("", topic.name) for topic in cameras}) > 1:
         raise UserError(f"has several cameras ({_names(cameras)}): choose one with --camera-topic.")
-    # Raw and compressed frames of one camera: whichever lost fewer.
-    return max(cameras, key=counts.__getitem__)
+    # Of one camera, whichever lost fewer frames. A video loses more, up to each key frame.
+    return max(cameras, key=lambda topic: counts[topic] / (2 if topic.type in types.VIDEOS else 1))
 
 
 def _commands(own: list[Topic], robot: str, counts: Counter[Topic]) -> Topic:

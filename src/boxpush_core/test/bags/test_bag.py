@@ -1,8 +1,12 @@
 """Finding a bag's files."""
 
+import contextlib
+import os
 import shutil
+import sqlite3
 
 import pytest
+import zstandard
 
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.errors import UserError
@@ -48,20 +52,48 @@ def test_a_renamed_file_is_still_found(tmp_path):
     assert len(rightly_labelled(tmp_path / "bag")) == 10
 
 
-def test_a_missing_part_and_a_stray_file_are_reported(tmp_path):
+def test_a_renamed_part_keeps_its_place_and_a_missing_one_is_reported(tmp_path):
     bag = recorded("mcap_zstd_split", tmp_path)
-    shutil.move(bag / "mcap_zstd_split_1.mcap", bag / "copy.mcap")
+    shutil.move(bag / "mcap_zstd_split_1.mcap", bag / "middle")
+    assert rightly_labelled(bag) == list(range(40))
+    (bag / "middle").unlink()
     assert rightly_labelled(bag) == [*range(15), *range(31, 40)]
-    missing, stray, count = read(bag)[0].facts.notes
+    missing, count = read(bag)[0].facts.notes
     assert "mcap_zstd_split_1.mcap is missing" in missing
-    assert "copy.mcap" in stray
     assert "of its 360 messages" in count
 
 
-@pytest.mark.parametrize(
-    ("name", "words"), [("old.bag", "ROS 1 bag"), ("film.mp4", "no bag in"), ("", "no bag in")]
-)
-def test_what_is_no_bag_is_refused(tmp_path, name, words):
+@pytest.mark.parametrize("name", ["B.MCAP", "b", "b.txt", "b.db3", "b.mcap.part", "b.bag.zstd"])
+@pytest.mark.parametrize("source", ["mcap_rgb8_twist", "sqlite_bgr8_twist", "sqlite_zstd_file"])
+def test_a_file_is_known_by_its_content(tmp_path, source, name):
+    (tmp_path / "here").mkdir()
+    next(recorded(source, tmp_path).glob("*_0.*")).rename(tmp_path / "here" / name)
+    assert rightly_labelled(tmp_path / "here") == list(range(40))
+
+
+def test_other_databases_archives_and_pipes_are_no_bags(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "chat.sqlite")) as database:
+        database.execute("CREATE TABLE messages (id, text)")
+    (tmp_path / "notes.zst").write_bytes(zstandard.compress(b"notes"))
+    os.mkfifo(tmp_path / "pipe")
+    assert layout(tmp_path, "a.mcap") == [["a.mcap"]]
+
+
+def test_another_recording_in_a_bags_folder_is_a_bag_too(tmp_path):
+    other = plain_bag(tmp_path / ".other", range(20, 30))
+    (other / ".other_0.mcap").rename(plain_bag(tmp_path / "bag") / "bag_1.mcap")
+    assert layout(tmp_path) == [["bag_0.mcap"], ["bag_1.mcap"]]
+
+
+def test_numbered_files_that_do_not_follow_each_other_are_not_joined(tmp_path):
+    for number in (0, 1):
+        bag = plain_bag(tmp_path / ".made" / str(number), range(number, 10))
+        next(bag.glob("*.mcap")).rename(tmp_path / f"robot_{number}.mcap")
+    assert layout(tmp_path) == [["robot_0.mcap"], ["robot_1.mcap"]]
+
+
+@pytest.mark.parametrize("name", ["film.mp4", ""])
+def test_what_is_no_bag_is_refused(tmp_path, name):
     (tmp_path / name).touch()
-    with pytest.raises(UserError, match=words):
+    with pytest.raises(UserError, match="no bag in"):
         find_bags(tmp_path / name)

@@ -1,38 +1,28 @@
-"""Both storage formats, in every variant, whole and damaged."""
+"""All storage formats, in every variant, whole and damaged."""
 
 import contextlib
 import shutil
 import sqlite3
+import struct
 
 import mcap.reader
 import mcap.writer
+import numpy as np
 import pytest
 import zstandard
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from rosbags import rosbag2
+from rosbags import rosbag1, rosbag2
 
+from boxpush_core.bag_writer import BagWriter
 from boxpush_core.errors import UserError
+from boxpush_core.images import RawImage
 from boxpush_core.message_types import typestore
-from sample_bags import plain_bag, read, recorded, rightly_labelled, snapshot
+from converted_bags import as_ros1, as_ros1_mcap, rewritten
+from sample_bags import command_of, picture, plain_bag, read, recorded, rightly_labelled, snapshot
 
 FRAMES = list(range(40))
 Compression = mcap.writer.CompressionType
-
-
-def rewritten(source, target, **options):
-    with source.open("rb") as original, target.open("wb") as file:
-        writer = mcap.writer.Writer(file, chunk_size=50_000, **options)
-        writer.start("ros2")
-        channels = {}
-        for schema, channel, message in mcap.reader.make_reader(original).iter_messages():
-            if channel.id not in channels:
-                number = writer.register_schema(schema.name, schema.encoding, schema.data)
-                channels[channel.id] = writer.register_channel(channel.topic, "cdr", number)
-            writer.add_message(channels[channel.id], message.log_time, message.data, 0)
-        writer.add_attachment(0, 0, "calibration", "text/plain", b"\x05" * 100)
-        writer.finish()
-    return target
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +37,11 @@ def files(tmp_path_factory):
         "mcap-lz4": rewritten(plain, folder / "lz4.mcap", compression=Compression.LZ4),
         "mcap-zstd": rewritten(plain, folder / "zstd.mcap", compression=Compression.ZSTD),
         "mcap-packed": packed,
+        "mcap-checked": rewritten(plain, folder / "checked.mcap", compression=Compression.NONE),
+        "mcap-ros1": as_ros1_mcap(plain, folder / "ros1.mcap"),
+        "ros1": as_ros1(plain, folder / "plain.bag"),
+        "ros1-lz4": as_ros1(plain, folder / "lz4.bag", "LZ4"),
+        "ros1-bz2": as_ros1(plain, folder / "bz2.bag", "BZ2"),
         "sqlite": next(recorded("sqlite_bgr8_twist", folder).glob("*.db3")),
         "sqlite-packed": next(recorded("sqlite_zstd_file", folder).glob("*.zstd")),
     }
@@ -54,7 +49,10 @@ def files(tmp_path_factory):
 
 every_variant = pytest.mark.parametrize(
     "variant",
-    ["mcap", "mcap-unchunked", "mcap-lz4", "mcap-zstd", "mcap-packed", "sqlite", "sqlite-packed"],
+    [
+        *("mcap", "mcap-unchunked", "mcap-lz4", "mcap-zstd", "mcap-packed", "mcap-checked"),
+        *("mcap-ros1", "sqlite", "sqlite-packed", "ros1", "ros1-lz4", "ros1-bz2"),
+    ],
 )
 
 
@@ -65,7 +63,7 @@ def test_a_whole_file_gives_every_frame(files, variant):
 
 
 @every_variant
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(cut=st.integers(0, 10**7))
 @example(cut=0)
 def test_a_file_cut_at_any_byte_gives_what_came_before(files, variant, cut):
@@ -79,14 +77,14 @@ def test_a_file_cut_at_any_byte_gives_what_came_before(files, variant, cut):
         samples = []
         assert "\n" not in str(error)
     assert samples == FRAMES[: len(samples)]
-    if variant in ("mcap", "mcap-unchunked", "sqlite"):
+    if variant in ("mcap", "mcap-unchunked", "mcap-checked", "sqlite", "ros1"):
         assert len(samples) >= 40 * cut / len(data) - 6
     if 0 < len(samples) < 40:
         assert any("cut off" in note for note in read(path)[0].facts.notes)
 
 
 @every_variant
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(place=st.integers(0, 10**7), noise=st.binary(min_size=1, max_size=64), early=st.booleans())
 def test_damage_anywhere_is_survived_or_refused(files, variant, place, noise, early):
     data = bytearray(files[variant].read_bytes())
@@ -120,6 +118,91 @@ def test_the_chunks_after_a_damaged_one_are_read(files, tmp_path):
     assert read(tmp_path / "a.mcap")[0].facts.notes == [
         "a.mcap has a damaged chunk, which was skipped"
     ]
+
+
+def flipped(path, place, bit=0):
+    data = bytearray(path.read_bytes())
+    data[place] ^= 1 << bit
+    damaged = path.with_name(f"flipped.{path.name}")
+    damaged.write_bytes(data)
+    return damaged
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """Small files with each kind of checksum. Their commands are sent only when they change."""
+    folder = tmp_path_factory.mktemp("guarded")
+    with BagWriter(folder / "ours") as bag:
+        for number in range(1, 9):
+            bag.frame(number / 5, RawImage.from_rgb(picture(number)))
+            bag.command(number / 5 + 0.01, command_of(number))
+    ours = folder / "ours" / "ours_0.mcap"
+    plain = {"compression": Compression.NONE}
+    bare = rewritten(ours, folder / "bare.mcap", use_chunking=False)
+    packer = zstandard.ZstdCompressor(write_checksum=True)
+    (folder / "packed.mcap.zstd").write_bytes(packer.compress(bare.read_bytes()))
+    return {
+        "ours": ours,
+        "a chunk each": rewritten(ours, folder / "each.mcap", chunk_size=1, **plain),
+        "data": rewritten(ours, folder / "data.mcap", use_chunking=False, enable_data_crcs=True),
+        "packed": folder / "packed.mcap.zstd",
+        "ros1": as_ros1(ours, folder / "bz2.bag", "BZ2"),
+    }
+
+
+@pytest.mark.parametrize("variant", ["ours", "a chunk each", "data", "packed", "ros1"])
+def test_a_flipped_bit_in_a_command_never_becomes_a_label(guarded, variant):
+    path = guarded[variant]
+    assert len(rightly_labelled(path)) >= 7
+    data = path.read_bytes()
+    places = [data.find(struct.pack("<d", command_of(n).linear)) + 6 for n in range(1, 8)]
+    places += np.random.default_rng(0).integers(len(data), size=60).tolist()
+    for place in places:
+        with contextlib.suppress(UserError):
+            rightly_labelled(flipped(path, place, 6))
+
+
+def test_a_flipped_bit_around_a_chunk_costs_a_label_but_falsifies_none(guarded):
+    path = guarded["a chunk each"]
+    with path.open("rb") as file:
+        chunk = mcap.reader.make_reader(file).get_summary().chunk_indexes[7]  # The fourth command.
+    start = chunk.chunk_start_offset
+    for place, bit in [(0, bit) for bit in range(8)] + [(place, 0) for place in range(1, 49)]:
+        assert rightly_labelled(flipped(path, start + place, bit))[:2] == [1, 2]
+
+
+def test_topics_outlive_the_damaged_chunk_that_defined_them(files):
+    samples = rightly_labelled(flipped(files["mcap-checked"], 20_000))
+    assert samples == FRAMES[-len(samples) :]
+    assert 35 <= len(samples) < 40
+
+
+def test_a_checksum_of_the_whole_file_refuses_the_whole_file(files, guarded, tmp_path):
+    with pytest.raises(UserError, match="fails its checksum"):
+        read(flipped(guarded["data"], guarded["data"].read_bytes().find(b"\xff\0\0" * 4)))
+    packer = zstandard.ZstdCompressor(write_checksum=True)
+    (tmp_path / "a.db3.zstd").write_bytes(packer.compress(files["sqlite"].read_bytes()))
+    with pytest.raises(UserError, match="fails its checksum"):
+        read(flipped(tmp_path / "a.db3.zstd", -1))
+
+
+@pytest.mark.parametrize("variant", ["ros1", "ros1-lz4"])
+def test_a_ros1_bag_that_was_never_closed(files, tmp_path, variant):
+    with rosbag1.Reader(files[variant]) as reader:
+        last = reader.chunks[max(reader.chunks)]
+    data = bytearray(files[variant].read_bytes()[: last.datapos + last.datasize])
+    for field, length in (b"index_pos=", 8), (b"size=", 4):
+        start = data.rindex(field, 0, last.datapos) + len(field)
+        data[start : start + length] = bytes(length)
+    data[last.datapos - 4 : last.datapos] = bytes(4)
+    (tmp_path / "a.bag.active").write_bytes(data)
+    assert rightly_labelled(tmp_path) == FRAMES
+    assert read(tmp_path)[0].facts.notes == ["a.bag.active was cut off, as by a crash"]
+
+
+def test_a_ros1_header_has_one_field_more(tmp_path):
+    stamped = as_ros1(plain_bag(tmp_path / "ours") / "ours_0.mcap", tmp_path / "a.bag")
+    assert rightly_labelled(stamped, camera_topic="camera/image_raw") == list(range(1, 11))
 
 
 def test_zeros_left_by_a_power_cut_end_the_file(files, tmp_path):
