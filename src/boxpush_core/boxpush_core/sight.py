@@ -47,7 +47,7 @@ class Sight:
         """
         step_s = 0.0 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
-        moving = abs(command.linear) >= SLOW.linear or abs(command.angular) >= _SLOW.angular
+        moving = abs(command.linear) >= SLOW.linear or abs(command.angular) >= SLOW.angular
         driven_s = min(max(step_s, 0.0), _LONGEST_STEP_S) if moving else 0.0
 
         cells = _cells(pixels)
