@@ -97,7 +97,9 @@ def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     parser = _Parser(prog=f"boxpush {verb}", description=summary, allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print the result as one JSON document")
-    return module, parser.parse_args(arguments[1:])
+    # A verb that must not refuse a mistyped line, such as a stop, reads it by itself.
+    read = getattr(module, "read_arguments", _Parser.parse_args)
+    return module, read(parser, arguments[1:])
 
 
 def _run(arguments: Sequence[str]) -> int:

@@ -14,3 +14,4 @@ uint8 cause
 float64 max_linear   # m/s; the gate clamps every command to these two
 float64 max_angular  # rad/s
 string rmw           # The robot's RMW_IMPLEMENTATION. Services reach it only from the same one.
+string holder        # Who started it through gate/lease, for as long as that start lasts.

@@ -71,6 +71,7 @@ class Gate:
     started: bool = False
     emergency_stopped: bool = False
     stuck: bool = False
+    holder: str = ""  # Of the present lease, if it gave a name.
     _end_s: float = math.inf  # Of the present start.
     _leased: bool = False
     _stopped_by: Cause = Cause.STOPPED
@@ -107,11 +108,11 @@ class Gate:
             self.stop()
             self._twist, self._twist_s = command, now_s
 
-    def start(self, now_s: float, for_s: float | None = None) -> None:
+    def start(self, now_s: float, for_s: float | None = None, holder: str = "") -> None:
         """Lets the policy drive for a time, or else on a lease. Ends a take-over that is gone."""
         if not self.emergency_stopped:
             self.started, self.stuck, self._twist = True, False, None
-            self._leased = for_s is None
+            self._leased, self.holder = for_s is None, holder
             self._end_s = now_s + (LEASE_S if for_s is None else for_s)
             if self._operator_is_silent(now_s):
                 self._session = None
@@ -123,6 +124,7 @@ class Gate:
 
     def stop(self, cause: Cause = Cause.STOPPED) -> None:
         self.started, self.stuck, self._stopped_by = False, False, cause
+        self.holder = ""
 
     def emergency_stop(self) -> None:
         self.emergency_stopped = True

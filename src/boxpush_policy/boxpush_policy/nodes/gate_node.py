@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from boxpush_msgs.msg import Operator, PolicyStatus
-from boxpush_msgs.srv import StartFor
+from boxpush_msgs.srv import Lease, StartFor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Bool, Empty, Float32
@@ -15,6 +15,7 @@ from std_srvs.srv import Trigger
 
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
 from boxpush_core.errors import UserError
+from boxpush_policy.announcing import announcing_often
 from boxpush_policy.board import Finding, Level, board_findings
 from boxpush_policy.gate import HOLD, Cause, Driver, Gate
 from boxpush_policy.latch import Latch
@@ -76,6 +77,7 @@ class GateNode(Node):
         StockTeleop(self, self._on_twist)
         self._offer("start", functools.partial(self._start, unattended_s))
         self._offer("start_leased", self._start)
+        self.create_service(Lease, "gate/lease", self._on_lease)
         self.create_service(StartFor, "gate/start_for", self._on_start_for)
         self._offer("stop", self._stop)
         self._offer("emergency_stop", self._emergency_stop)
@@ -96,6 +98,11 @@ class GateNode(Node):
         self._update()
         return response
 
+    def _on_lease(self, request: Any, response: Any) -> Any:
+        response.success, response.message = self._start(holder=request.holder)
+        self._update()
+        return response
+
     def _on_halt(self, emergency: Any) -> None:
         if emergency.data:
             self._emergency_stop()
@@ -103,7 +110,7 @@ class GateNode(Node):
             self._gate.stop()
             self._update()
 
-    def _start(self, for_s: float | None = None) -> tuple[bool, str]:
+    def _start(self, for_s: float | None = None, holder: str = "") -> tuple[bool, str]:
         if for_s is not None and not 0 < for_s <= MAX_UNATTENDED_S:
             return False, f"the time {_TIME_RANGE}"
         if self._pulse.just_thawed(time.monotonic()):
@@ -113,7 +120,7 @@ class GateNode(Node):
         # With no status at all, a node of the lab's own may be what sends policy/cmd_vel.
         if self._policy_answers() and not self._status.driving:
             return False, f"not ready: {self._status.reason}"
-        self._gate.start(time.monotonic(), for_s)
+        self._gate.start(time.monotonic(), for_s, holder)
         return True, "started" if for_s is None else f"started for {for_s:g} s"
 
     def _stop(self) -> tuple[bool, str]:
@@ -234,4 +241,8 @@ class GateNode(Node):
 
 
 def main() -> int:
-    return serve("gate_node", lambda: [GateNode()])
+    def make() -> list[GateNode]:
+        with announcing_often():
+            return [GateNode()]
+
+    return serve("gate_node", make)

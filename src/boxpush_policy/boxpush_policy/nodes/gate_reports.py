@@ -6,11 +6,11 @@ from typing import Any
 
 import rclpy
 from boxpush_msgs.msg import GateDetail, GateState
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from boxpush_policy.board import Finding
 from boxpush_policy.gate import Cause, Decision, Gate
+from boxpush_policy.nodes.diagnostics import Diagnostics
 
 DETAIL_TOPIC = "gate/detail"
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -29,17 +29,16 @@ class GateReports:
         self._node = node
         self._states = node.create_publisher(GateState, "gate/state", 10)
         self._details = node.create_publisher(GateDetail, DETAIL_TOPIC, LATCHED)
-        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._diagnostics = Diagnostics(node)
         self.state, self._state_s = GateState(), -math.inf
-        self._cause: Cause | None = None
+        self._detailed: tuple[Cause, str] | None = None
 
     def tell(self, gate: Gate, decision: Decision, reason: str) -> None:
         now_s = time.monotonic()
-        if decision.cause is not self._cause:
-            self._cause = decision.cause
-            detail = GateDetail(
-                cause=int(self._cause), rmw=rclpy.get_rmw_implementation_identifier()
-            )
+        if (decision.cause, gate.holder) != self._detailed:
+            self._detailed = decision.cause, gate.holder
+            detail = GateDetail(cause=int(decision.cause), holder=gate.holder)
+            detail.rmw = rclpy.get_rmw_implementation_identifier()
             detail.max_linear, detail.max_angular = gate.limits
             self._details.publish(detail)
         if reason != self.state.reason:
@@ -60,16 +59,4 @@ class GateReports:
             self._states.publish(self.state)
 
     def diagnose(self, findings: list[Finding]) -> None:
-        array = DiagnosticArray()
-        array.header.stamp = self._node.get_clock().now().to_msg()
-        robot = self._node.get_namespace()
-        array.status = [
-            DiagnosticStatus(
-                level=bytes([level]),
-                name=f"{robot.strip('/') or 'robot'}: {name}",
-                message=text,
-                hardware_id=robot,
-            )
-            for name, level, text in findings
-        ]
-        self._diagnostics.publish(array)
+        self._diagnostics.publish(findings)
