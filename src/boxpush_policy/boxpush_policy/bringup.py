@@ -53,12 +53,13 @@ def bringup(given: dict[str, str]) -> Bringup:
         "stamped": robot.stamped if arguments.stamped is None else arguments.stamped,
         "use_sim_time": arguments.use_sim_time,
     }
+    mount = {} if robot.upside_down is None else {"upside_down": robot.upside_down}
     policy = None
     if arguments.model:
         model = Path(arguments.model).expanduser().absolute()
-        load_for_driving(model)
+        load_for_driving(model, robot.upside_down)
         camera_topic = check_topic(arguments.camera_topic or robot.camera_topic)
-        policy = common | {"model": str(model), "camera_topic": camera_topic}
+        policy = common | mount | {"model": str(model), "camera_topic": camera_topic}
     gate = common | {
         "max_linear": robot.max_linear,
         "max_angular": robot.max_angular,
@@ -69,7 +70,7 @@ def bringup(given: dict[str, str]) -> Bringup:
         namespace=check_namespace(arguments.namespace),
         autostart=arguments.autostart,
         drivers=[_kept_quiet(driver) for driver in (robot.camera, robot.base) if driver],
-        gate=gate,
+        gate=gate | mount,
         watchdog=common,
         policy=policy,
     )

@@ -11,6 +11,7 @@ import pydantic
 
 from boxpush_core.command import CONTROL_RATE_HZ, Limits
 from boxpush_core.errors import UserError
+from boxpush_core.mount import UpsideDown
 from boxpush_core.outputs import atomic
 from boxpush_core.settings import Settings, parse_settings
 from boxpush_policy.frames import YuvRange
@@ -33,6 +34,7 @@ class ModelInfo(Settings):
     history: int = pydantic.Field(5, ge=1)  # Frames that a command depends on, with the newest.
     experts: int = pydantic.Field(ge=1)
     camera_sizes: tuple[tuple[int, int], ...] = ()  # Width and height of the training cameras.
+    upside_down: UpsideDown = None  # Any of them. Its frames were then turned upright.
     provenance: dict[str, Any] = pydantic.Field(default_factory=dict)  # Anything JSON can hold.
 
     @pydantic.field_validator("limits")
@@ -54,6 +56,8 @@ def write_model(path: Path | str, graph: bytes, info: ModelInfo) -> None:
     document = info.model_dump(mode="json") | {"graph_sha256": hashlib.sha256(graph).hexdigest()}
     if info.yuv_range == "limited":
         del document["yuv_range"]  # So that robots which do not know the key still load the model.
+    if info.upside_down is None:
+        del document["upside_down"]  # Likewise.
     content = io.BytesIO(graph)
     content.seek(0, io.SEEK_END)
     with zipfile.ZipFile(content, "w") as archive:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from boxpush_core.command import STOP, Command
 from boxpush_core.errors import UserError
+from boxpush_core.mount import UpsideDown
 from boxpush_core.selector import Choice, FrameSelector
 from boxpush_core.sight import Sight
 from boxpush_policy import fitness
@@ -22,10 +23,10 @@ class Unfit(UserError):
     """Driving would be wrong. One BadFrame is bridged, but this stops the wheels at once."""
 
 
-def load_for_driving(path: Path | str) -> Policy:
+def load_for_driving(path: Path | str, upside_down: UpsideDown = False) -> Policy:
     if not path:
         raise UserError("no model given: set the parameter 'model' to a policy.tflite.")
-    policy = Policy.load(path)
+    policy = Policy.load(path, upside_down)
     if policy.info.rate_hz < MIN_RATE_HZ:
         raise UserError(
             f"{path} acts at {policy.info.rate_hz:g} Hz, too seldom to stop a robot in time: "

@@ -11,14 +11,28 @@ from numpy.typing import NDArray
 
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
+from boxpush_core.mount import UpsideDown, may_differ, upright
 from boxpush_policy import frames
 from boxpush_policy.model_file import Model, ModelInfo, read_model
 
+_CAMERA_UNKNOWN = (
+    "was trained with a camera that is upside down, and this one may be too: "
+    "say 'upside_down: true' or 'upside_down: false' in the robot file."
+)
+_TRAINING_UNKNOWN = (
+    "may have learnt from frames that were upside down, and this camera's are turned upright: "
+    "give its bags 'upside_down: true' or 'upside_down: false' in a dataset file, and train again."
+)
+
 
 class Policy:
-    """Call `step` at `info.rate_hz`, and `reset` after any break in the frames."""
+    """Call `step` at `info.rate_hz`, and `reset` after any break in the frames.
 
-    def __init__(self, model: Model) -> None:
+    `upside_down` is said of the frames that `step` will get.
+    """
+
+    def __init__(self, model: Model, upside_down: UpsideDown = None) -> None:
+        self._upside_down = upside_down
         self.info = model.info
         self.sha256 = model.sha256
         self._interpreter = Interpreter(model_content=model.graph, num_threads=1)
@@ -32,10 +46,12 @@ class Policy:
         self.reset()
 
     @classmethod
-    def load(cls, path: Path | str) -> "Policy":
+    def load(cls, path: Path | str, upside_down: UpsideDown = None) -> "Policy":
         model = read_model(path)
+        if may_differ(model.info.upside_down, upside_down):
+            raise UserError(f"{path} {_TRAINING_UNKNOWN if upside_down else _CAMERA_UNKNOWN}")
         try:
-            return cls(model)
+            return cls(model, upside_down)
         except (ValueError, RuntimeError) as error:
             cause = " ".join(str(error).split()).rstrip(".")
             raise UserError(f"{path} cannot run here ({cause}): export it again.") from None
@@ -59,6 +75,7 @@ class Policy:
         views, info, limits = self._views, self.info, self.info.limits
         # Not straight into the view: a BadFrame's traceback would keep hold of it.
         pixels = frames.to_input(image, info.width, info.height, yuv_range=info.yuv_range)
+        pixels = upright(pixels, self._upside_down)
         with self._interpreter_lock:
             views["image"]()[0] = pixels
             if self._history is None:

@@ -48,7 +48,8 @@ def judge(robot: Robot, seen: Seen, model: Path | None) -> list[Finding]:
     if not path:
         return [*findings, _camera(seen, CONTROL_RATE_HZ)]
     try:
-        policy = load_for_driving(path)
+        # A policy node that runs has judged that already, by the robot file of its launch.
+        policy = load_for_driving(path, robot.upside_down if model else False)
     except UserError as error:
         return [
             *findings,

@@ -43,6 +43,7 @@ class Base(Driver):
 class Robot(Settings):
     stamped: bool = True
     camera_topic: str = "camera/image_raw"
+    upside_down: bool | None = None  # The camera.
     max_linear: float = pydantic.Field(Limits().linear, gt=0)
     max_angular: float = pydantic.Field(Limits().angular, gt=0)
     devices: dict[str, str] = pydantic.Field(default_factory=dict)  # With the fix if it is absent.

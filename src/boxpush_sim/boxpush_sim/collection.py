@@ -74,7 +74,7 @@ def _peers(kind: str, robots: int, model: Path | None) -> Driver | None:
 def _policy_driver(model: Path) -> Driver:
     from boxpush_policy.policy import Policy
 
-    return PolicyDriver(Policy.load(model))
+    return PolicyDriver(Policy.load(model, upside_down=False))
 
 
 def collect(

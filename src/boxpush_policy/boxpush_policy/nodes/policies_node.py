@@ -16,7 +16,9 @@ def _make_nodes() -> list[PolicyNode]:
     namespaces = parameters["namespaces"].value if "namespaces" in parameters else None
     if not isinstance(namespaces, list) or not all(isinstance(name, str) for name in namespaces):
         raise UserError("set the parameter 'namespaces' to a list, such as [robot0,robot1].")
-    policy = load_for_driving(str(parameters["model"].value) if "model" in parameters else "")
+    model = str(parameters["model"].value) if "model" in parameters else ""
+    turned = "upside_down" in parameters and parameters["upside_down"].value is True
+    policy = load_for_driving(model, turned)
     return [
         PolicyNode(
             policy.fork(),

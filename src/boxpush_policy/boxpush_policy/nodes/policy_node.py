@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from boxpush_msgs.msg import GateDetail, PolicyStatus
@@ -17,6 +18,7 @@ from boxpush_core.sight import Sight
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
 from boxpush_policy.nodes.gate_reports import DETAIL_TOPIC, LATCHED
+from boxpush_policy.nodes.mounting import declare_mount
 from boxpush_policy.nodes.serving import declare, serve, steady_timer
 from boxpush_policy.nodes.telemetry import Telemetry
 from boxpush_policy.pilot import Pilot, Unfit, load_for_driving
@@ -39,6 +41,7 @@ class PolicyNode(LifecycleNode):
         model = declare(self, "model", "", "a policy.tflite; set it to swap", read_only=False)
         self._camera_topic = declare(self, "camera_topic", "camera/image_raw", "the camera")
         check_topic(self._camera_topic)
+        self._load = partial(load_for_driving, upside_down=declare_mount(self))
         activate = declare(self, "activate", True, "configure and activate without being told")
         self._simulated = self.get_parameter("use_sim_time").value
         # Not lifecycle publishers: those would drop the zero that must follow a deactivation.
@@ -58,13 +61,13 @@ class PolicyNode(LifecycleNode):
         self.add_post_set_parameters_callback(self._swap_model)
         if activate:
             # Here, because rclpy swallows what a transition raises.
-            self._policy = policy or load_for_driving(model)
+            self._policy = policy or self._load(model)
             self.trigger_configure()
             self.trigger_activate()
 
     def on_configure(self, _: Any) -> Any:
         try:
-            self._use(self._policy or load_for_driving(self.get_parameter("model").value))
+            self._use(self._policy or self._load(self.get_parameter("model").value))
         except UserError as error:
             self.get_logger().error(str(error))
             return TransitionCallbackReturn.FAILURE
@@ -98,7 +101,7 @@ class PolicyNode(LifecycleNode):
         try:
             for parameter in parameters:
                 if parameter.name == "model":
-                    self._candidate = load_for_driving(str(parameter.value))
+                    self._candidate = self._load(str(parameter.value))
         except UserError as error:
             return SetParametersResult(successful=False, reason=str(error))
         return SetParametersResult(successful=True)

@@ -73,7 +73,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_teleop.tally import Tally, count_earlier
 
     controls = Controls(layout, Limits())
-    policy = PolicyDriver(Policy.load(options.model)) if options.model else None
+    policy = PolicyDriver(Policy.load(options.model, upside_down=False)) if options.model else None
     scene_seed = secrets.randbits(31) if options.seed is None else options.seed
     robots = options.robots or arena.defaults.demonstration_robots
     scenes = Scenes(arena, robots, scene_seed, policy)
