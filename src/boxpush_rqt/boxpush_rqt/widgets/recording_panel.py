@@ -46,6 +46,9 @@ class RecordingPanel(QWidget):
     def show_status(self, status: Status) -> None:
         self.rates.setText(status.rates if status.kinds else "")
         self.problems.setText("\n".join(status.problems))
+        # Or a small window would cut lines off it. Qt counts the old minimum in.
+        self.problems.setMinimumHeight(0)
+        self.problems.setMinimumHeight(max(0, self.problems.heightForWidth(self.width())))
         self.problems.setVisible(bool(status.problems))
         self._show_kinds(status.kinds or KINDS)
         for kind, count, target in zip(status.kinds, status.samples, status.targets, strict=False):
