@@ -8,6 +8,7 @@ from pathlib import Path
 from boxpush_core.errors import UserError
 
 CAMERA_TOPIC = "camera/image_raw/compressed"
+_STORAGE = Path(__file__).with_name("recorder_storage.yaml")
 
 
 def recorder_name(robot: str) -> str:
@@ -38,8 +39,8 @@ def record_command(bag: Path, robot: str, topics: Sequence[str]) -> list[str]:
         # A dropped SSH connection or a terminated launch must close the bag, not cut or orphan it.
         *("setpriv", "--pdeathsig", "TERM", "env", "--ignore-signal=HUP"),
         *("ros2", "bag", "record", "--output", str(bag), "--node-name", recorder_name(robot)),
-        # With no chunks and no cache, a message is in the file as soon as it has arrived.
-        *("--storage", "mcap", "--storage-preset-profile", "fastwrite", "--max-cache-size", "0"),
+        # With no cache, a message is in the file as soon as it has arrived.
+        *("--storage", "mcap", "--storage-config-file", str(_STORAGE), "--max-cache-size", "0"),
         "--disable-keyboard-controls",
         *("--topics", *topics),
     ]

@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from boxpush_core.bags.bag import Bag, find_bags
+from boxpush_core.bags.copies import find_copies
 from boxpush_core.bags.recording import read_recording
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import CONTROL_RATE_HZ
@@ -44,10 +45,17 @@ class Tally(SampleCounter):
 
 def count_earlier(bag: Path) -> Counter[str]:
     """The samples in the other bags of this one's folder. One that cannot be read has none."""
-    total: Counter[str] = Counter()
+    others: list[Bag] = []
     for path in sorted(set(bag.parent.iterdir()) - {bag}):
         with contextlib.suppress(UserError, OSError):
-            for other in find_bags(path):
+            others += find_bags(path)
+    copies: dict[Path, Bag] = {}
+    with contextlib.suppress(OSError):
+        copies = find_copies(others)
+    total: Counter[str] = Counter()
+    for other in others:
+        if other.path not in copies:
+            with contextlib.suppress(UserError, OSError):
                 total.update(_count(other))
     return total
 

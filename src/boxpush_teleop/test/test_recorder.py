@@ -1,10 +1,13 @@
 import argparse
+import shutil
 
 import pytest
 
 from boxpush_core.errors import UserError
 from boxpush_teleop.mix import mix
 from boxpush_teleop.recorder import next_bag
+from boxpush_teleop.tally import count_earlier
+from sample_bags import plain_bag
 
 
 def test_a_new_bag_comes_after_all_the_earlier_ones(tmp_path):
@@ -19,6 +22,11 @@ def test_a_bag_or_a_file_is_no_folder_for_bags(tmp_path):
     for folder in (tmp_path, tmp_path / "metadata.yaml"):
         with pytest.raises(UserError, match="choose"):
             next_bag(folder, "/")
+
+
+def test_a_copy_of_an_earlier_bag_adds_no_samples(tmp_path):
+    shutil.copytree(plain_bag(tmp_path / "bag-001"), tmp_path / "bag-001 (copy)")
+    assert count_earlier(tmp_path / "bag-002").total() == 10
 
 
 def test_a_mix_is_read_as_people_type_it():
