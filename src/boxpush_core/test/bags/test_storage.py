@@ -1,6 +1,7 @@
 """All storage formats, in every variant, whole and damaged."""
 
 import contextlib
+import os
 import shutil
 import sqlite3
 import struct
@@ -104,6 +105,20 @@ def test_the_rows_after_a_lost_page_are_read(files, tmp_path):
     samples = rightly_labelled(tmp_path / "a.db3")
     assert 30 <= len(samples) < 40
     assert (samples[0], samples[-1]) == (0, 39)
+
+
+def test_rows_are_read_whose_inner_pages_were_cut_off(files, tmp_path):
+    """SQLite finds none of them, even when told to ignore the header's size."""
+    path = shutil.copyfile(files["sqlite"], tmp_path / "a.db3")
+    with contextlib.closing(sqlite3.connect(path)) as database, database:
+        more = "INSERT INTO messages SELECT NULL, topic_id, timestamp, ? FROM messages WHERE id = 1"
+        database.executemany(more, [(bytes(3000),)] * 650)
+    os.truncate(path, files["sqlite"].stat().st_size)
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA writable_schema = ON")
+        with pytest.raises(sqlite3.DatabaseError):
+            database.execute("SELECT data FROM messages WHERE id = 1").fetchall()
+    assert rightly_labelled(path)[:39] == FRAMES[:39]
 
 
 def test_the_chunks_after_a_damaged_one_are_read(files, tmp_path):
