@@ -2,10 +2,8 @@ import numpy as np
 import pytest
 from boxpush_msgs.msg import GateDetail, GateState, Operator, RecordingStatus
 from sensor_msgs.msg import CompressedImage, Image
-from std_msgs.msg import Bool
 
 from boxpush_core.images import to_jpeg
-from boxpush_core.mount import MOUNT_TOPIC
 from boxpush_rqt.robot_feed import RobotFeed
 from boxpush_rqt.watch_window import WatchWindow
 from boxpush_teleop.gate_news import EMERGENCY_STOP
@@ -54,7 +52,7 @@ def test_it_shows_the_stream_and_the_status_and_says_when_frames_stop(rig, topic
 
 
 def test_a_camera_that_is_upside_down_is_shown_upright(rig):
-    rig.node.create_publisher(Bool, MOUNT_TOPIC, LATCHED).publish(Bool(data=True))
+    rig.start("boxpush_policy", "gate_node", "-p", "upside_down:=true")
     camera = rig.node.create_publisher(Image, "image_raw", 1)
     pixels = RED.copy()
     pixels[-1, -1] = (0, 0, 255)

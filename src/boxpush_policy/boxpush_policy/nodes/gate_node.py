@@ -28,6 +28,7 @@ from boxpush_policy.nodes.commands import (
 )
 from boxpush_policy.nodes.gate_reports import GateReports
 from boxpush_policy.nodes.motors import Motors
+from boxpush_policy.nodes.mounting import announce_mount
 from boxpush_policy.nodes.serving import declare, is_fresh, serve, steady_timer
 from boxpush_policy.timing import MAX_UNATTENDED_S, UNATTENDED_S, Freshness, Pulse
 
@@ -61,6 +62,7 @@ class GateNode(Node):
         self.commands = CommandPublisher(self)
         self.commands.overhear(self._on_any_command)
         self._reports = GateReports(self)
+        announce_mount(self)
         self._unmoved_s, self._unmoved_heard_s = 0.0, -math.inf
         self._rivals = ""
         self._status, self._status_s = PolicyStatus(), -math.inf
