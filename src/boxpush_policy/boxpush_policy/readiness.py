@@ -12,6 +12,7 @@ from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_policy import fitness, frames
 from boxpush_policy.board import Finding, Level, board_findings
+from boxpush_policy.camera_controls import Readings, control_findings
 from boxpush_policy.pilot import load_for_driving
 from boxpush_policy.policy import Policy
 from boxpush_policy.robot import Robot
@@ -29,6 +30,7 @@ class Seen:
     arrivals_s: list[float] = field(default_factory=list)
     frame: Frame | None = None  # The newest.
     camera_problem: str = ""
+    controls: Readings = field(default_factory=Readings)
     base_problem: str = ""
     rival_problem: str = ""
     commanders: list[str] = field(default_factory=list)  # Nodes that publish cmd_vel.
@@ -39,6 +41,7 @@ class Seen:
 def judge(robot: Robot, seen: Seen, model: Path | None) -> list[Finding]:
     """`model` is the file to try; by default the one that the robot's policy node runs."""
     findings = [*_devices(robot), *board_findings(), _base(seen), _gate(seen), _watchdog(seen)]
+    findings += control_findings(robot.camera, seen.controls)
     if seen.policy:
         level = Level.OK if seen.policy.driving else Level.ERROR
         findings.append(Finding("policy", level, seen.policy.reason or "answers the camera"))

@@ -13,13 +13,16 @@ from rclpy.node import Node
 from boxpush_core.command import STOP
 from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.sight import Sight
+from boxpush_policy.camera_controls import asked_controls
 from boxpush_policy.frames import to_input
 from boxpush_policy.nodes.camera import TYPES, Camera
 from boxpush_policy.nodes.commands import TOPIC, base_problem, rival_problem
+from boxpush_policy.nodes.control_reader import read_controls
 from boxpush_policy.nodes.serving import steady_timer
 from boxpush_policy.nodes.telemetry import INPUT_TOPIC
 from boxpush_policy.pilot import refuse_repeat
 from boxpush_policy.readiness import Seen
+from boxpush_policy.robot import Robot
 from boxpush_policy.wire import Frame
 
 _MEASURE_S = 1.5
@@ -73,12 +76,14 @@ class _Probe(Node):
         ]
 
 
-def observe(namespace: str, camera_topic: str, stamped: bool, wait_s: float) -> Seen:
+def observe(namespace: str, camera_topic: str, robot: Robot, wait_s: float) -> Seen:
     """Waits up to `wait_s` for the camera and the gate to be heard, then measures."""
     context = rclpy.Context()
     avoid_dead_ports()
     rclpy.init(args=[], context=context)
     probe = _Probe(camera_topic, namespace=namespace, context=context)
+    seen, asked = probe.seen, asked_controls(robot.camera).keys()
+    seen.controls = read_controls(probe, robot.camera)
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(probe)
 
@@ -88,10 +93,10 @@ def observe(namespace: str, camera_topic: str, stamped: bool, wait_s: float) -> 
             executor.spin_once(_SEARCH_S)
 
     try:
-        spin(wait_s, lambda: probe.seen.frame and probe.seen.gate)
+        spin(wait_s, lambda: seen.frame and seen.gate and asked <= seen.controls.parameters.keys())
         spin(_MEASURE_S, lambda: False)
-        probe.read_graph(stamped)
-        return probe.seen
+        probe.read_graph(robot.stamped)
+        return seen
     finally:
         probe.destroy_node()
         context.shutdown()

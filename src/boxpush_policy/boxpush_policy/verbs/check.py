@@ -1,6 +1,7 @@
 """`boxpush check`: is this robot ready? Exits 1 if not."""
 
 import argparse
+import os
 from pathlib import Path
 
 from boxpush_core.arguments import between
@@ -10,7 +11,11 @@ from boxpush_core.names import check_namespace, check_topic
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--namespace", default="", help="the robot's name")
-    parser.add_argument("--robot", default="none", help="pimouse, turtlebot3 or a YAML file")
+    parser.add_argument(
+        "--robot",
+        default=os.environ.get("BOXPUSH_ROBOT", "none"),
+        help="pimouse, turtlebot3 or a YAML file (default: a provisioned robot's own)",
+    )
     parser.add_argument("--model", type=Path, help="a policy.tflite (default: the one that runs)")
     parser.add_argument("--camera-topic", help="if not the robot's usual one")
     parser.add_argument(
@@ -37,7 +42,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_policy.nodes.probe import observe
     from boxpush_policy.readiness import judge
 
-    seen = observe(namespace, camera_topic, robot.stamped, options.wait)
+    seen = observe(namespace, camera_topic, robot, options.wait)
     findings = judge(robot, seen, options.model)
 
     ready = all(finding.level is not Level.ERROR for finding in findings)
