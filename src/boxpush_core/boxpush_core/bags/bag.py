@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from boxpush_core.bags.formats import SUFFIX, reader_of
+from boxpush_core.bags.ros1_file import indexed_counts, read_ros1
 from boxpush_core.bags.sqlite_file import journals, read_sqlite
 from boxpush_core.bags.storage import Report, Topic, Wanted, is_packed
 from boxpush_core.errors import NoDemonstration, UserError
@@ -48,7 +49,11 @@ class Bag:
             counts[topic] += 1
             return False
 
-        list(self.messages(count, problems.append))
+        for file in self.files:
+            if reader_of(file) is read_ros1 and (indexed := indexed_counts(file)):
+                counts.update(indexed)
+            else:
+                list(Bag(file, [file]).messages(count, problems.append))
         if not counts:
             raise no_messages(self, problems)
         return counts

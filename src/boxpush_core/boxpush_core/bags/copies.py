@@ -25,6 +25,7 @@ from boxpush_core.outputs import atomic, cache_folder
 # A converter may sort messages by time, so a bag's first few are looked for among another's many.
 _FEW, _MANY = 16, 64
 _PRINT_BYTES = 8
+_VERSION = 1  # Of the prints, which are remembered.
 
 
 def find_copies(bags: Sequence[Bag]) -> dict[Path, Bag]:
@@ -68,7 +69,7 @@ def _all_prints(bag: Bag) -> NDArray[np.uint64]:
 def _prints(file: Path, most: int | None) -> NDArray[np.uint64]:
     """One for each frame and command. Remembered, since a file may have to be unpacked for them."""
     bag = Bag(file, [file])
-    key = repr([file.resolve(), bag.state_on_disk(), most, CAMERAS, COMMANDS])
+    key = repr([file.resolve(), bag.state_on_disk(), most, _VERSION, CAMERAS, COMMANDS])
     note = cache_folder("bag_prints") / hashlib.sha256(key.encode()).hexdigest()
     if not note.exists():
         prints = b""

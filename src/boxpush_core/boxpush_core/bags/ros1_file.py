@@ -1,16 +1,18 @@
 """Messages of a ROS 1 bag (wiki.ros.org/Bags/Format/2.0), front to back.
 
 The reader of `rosbags` needs the index, which a killed recorder's .bag.active lacks, and sorts by
-time, which mixes up what lies around a step of the clock. So only its parts are used here.
+time, which mixes up what lies around a step of the clock. So messages are read with its parts.
 """
 
+import contextlib
 import io
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 import zstandard
-from rosbags.rosbag1.reader import Header, ReaderError, RecordType
+from rosbags.rosbag1.reader import Header, Reader, ReaderError, RecordType
 
 from boxpush_core.bags import storage
 from boxpush_core.bags.messages import from_ros1
@@ -40,11 +42,27 @@ def read_ros1(path: Path, wanted: Wanted, report: Report) -> Iterator[tuple[Topi
         storage.check_unpacked_rest(path, stream)
 
 
+def indexed_counts(path: Path) -> Counter[Topic]:
+    """The messages on each topic, without unpacking a chunk. Empty if there is no index."""
+    counts: Counter[Topic] = Counter()
+    for topic, count in _index(path).values():
+        counts[topic] += count
+    return +counts
+
+
+def _index(path: Path) -> dict[int, tuple[Topic, int]]:
+    # On a damaged index the library raises whatever the bytes lead to.
+    with contextlib.suppress(Exception), Reader(path) as reader:
+        return {c.id: (Topic.stored(c.topic, c.msgtype), c.msgcount) for c in reader.connections}
+    return {}
+
+
 class _Parser:
     def __init__(self, path: Path, wanted: Wanted, report: Report) -> None:
         self._path, self._wanted, self._report = path, wanted, report
         self._topics: dict[int, Topic] = {}
         self._index_start = 0  # Until the recorder has closed the file.
+        self._has_index_been_read = False
         self.complete = False
 
     def messages(self, stream: IO[bytes], in_chunk: bool = False) -> Iterator[tuple[Topic, bytes]]:
@@ -91,6 +109,9 @@ class _Parser:
             yield from self.messages(io.BytesIO(records), in_chunk=True)
         except _DAMAGE:
             self._report(storage.DAMAGED_CHUNK)
+            if not self._has_index_been_read:  # It repeats the topics that the chunk defined.
+                self._has_index_been_read = True
+                self._topics |= {number: topic for number, (topic, _) in _index(self._path).items()}
 
 
 def _header(fields: bytes) -> Any:

@@ -186,8 +186,9 @@ def test_a_flipped_bit_around_a_chunk_costs_a_label_but_falsifies_none(guarded):
         assert rightly_labelled(flipped(path, start + place, bit))[:2] == [1, 2]
 
 
-def test_topics_outlive_the_damaged_chunk_that_defined_them(files):
-    samples = rightly_labelled(flipped(files["mcap-checked"], 20_000))
+@pytest.mark.parametrize(("variant", "place"), [("mcap-checked", 20_000), ("ros1-bz2", 4500)])
+def test_topics_outlive_the_damaged_chunk_that_defined_them(files, variant, place):
+    samples = rightly_labelled(flipped(files[variant], place))
     assert samples == FRAMES[-len(samples) :]
     assert 35 <= len(samples) < 40
 
