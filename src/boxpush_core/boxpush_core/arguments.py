@@ -38,7 +38,7 @@ def add_bag_arguments(parser: argparse.ArgumentParser, required: bool = True) ->
         nargs="+",
         required=required,
         metavar="[KIND=]PATH",
-        help="bag folders, .mcap or .db3 files, folders of bags, or a dataset .yaml",
+        help="bag folders, .mcap, .db3 or .bag files, folders of bags, or a dataset .yaml",
     )
     parser.add_argument("--namespace", help="the robot to read, if a bag holds several")
     parser.add_argument("--camera-topic", help="the camera to read, if a robot has several")
