@@ -26,6 +26,11 @@ def listen_to_frames(node: Node, topic: str, heard: Callable[[Any], None]) -> An
     return node.create_subscription(kind, topic, heard, NEWEST)
 
 
+def listen_to_mount(node: Node, robot: str, heard: Callable[[bool], None]) -> None:
+    """`heard` is told whether the camera is upside down, if the robot says."""
+    node.create_subscription(Bool, under(robot, MOUNT_TOPIC), lambda m: heard(m.data), LATCHED)
+
+
 class RobotFeed:
     """Callbacks only store, so they may run off the GUI thread."""
 
@@ -37,7 +42,7 @@ class RobotFeed:
         self.frame: tuple[float, Any] = (-math.inf, None)  # when it came, and the message
         self._operator: tuple[float, Any] = (-math.inf, None)
         listen_to_gate(node, robot, self.gate)
-        node.create_subscription(Bool, under(robot, MOUNT_TOPIC), self._on_mount, LATCHED)
+        listen_to_mount(node, robot, self._on_mount)
         listen_to_frames(node, self.topic, self._on_frame)
         node.create_subscription(Operator, under(robot, "operator"), self._on_operator, NEWEST)
         status_topic = under(robot, "recording_status")
@@ -50,8 +55,8 @@ class RobotFeed:
     def _on_frame(self, message: Any) -> None:
         self.frame = (time.monotonic(), message)
 
-    def _on_mount(self, message: Bool) -> None:
-        self.upside_down = message.data
+    def _on_mount(self, upside_down: bool) -> None:
+        self.upside_down = upside_down
 
     def _on_operator(self, message: Operator) -> None:
         self._operator = (time.monotonic(), message)

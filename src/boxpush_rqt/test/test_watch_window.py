@@ -4,10 +4,12 @@ from boxpush_msgs.msg import GateDetail, GateState, Operator, RecordingStatus
 from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.images import to_jpeg
+from boxpush_rqt.monitor.thumbnails import Thumbnails
 from boxpush_rqt.robot_feed import RobotFeed
 from boxpush_rqt.watch_window import WatchWindow
 from boxpush_teleop.gate_news import EMERGENCY_STOP
 from boxpush_teleop.nodes.gate_listener import LATCHED
+from boxpush_teleop.nodes.running import ros
 
 RED = np.full((120, 160, 3), (250, 0, 0), np.uint8)
 FRAMES = {
@@ -55,7 +57,7 @@ def test_a_camera_that_is_upside_down_is_shown_upright(rig):
     rig.start("boxpush_policy", "gate_node", "-p", "upside_down:=true")
     camera = rig.node.create_publisher(Image, "image_raw", 1)
     pixels = RED.copy()
-    pixels[-1, -1] = (0, 0, 255)
+    pixels[-8:, -8:] = (0, 0, 255)
     frame = Image(height=120, width=160, encoding="rgb8", step=480, data=pixels.tobytes())
     window = WatchWindow(RobotFeed(rig.node, "/robot0", "image_raw"))
 
@@ -65,3 +67,12 @@ def test_a_camera_that_is_upside_down_is_shown_upright(rig):
 
     view = window.view
     rig.wait(until=lambda: window.frames_shown and view.image.pixelColor(0, 0).blue(), doing=send)
+
+    def is_upright_in_the_monitor():
+        small = thumbnails.take({"/robot0": "/robot0/image_raw"})
+        return small and small["/robot0"][0, 0, 2]
+
+    with ros([]):
+        thumbnails = Thumbnails()
+        rig.wait(until=is_upright_in_the_monitor, doing=send)
+        thumbnails.close()

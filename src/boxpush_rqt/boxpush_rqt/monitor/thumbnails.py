@@ -5,8 +5,10 @@ from functools import partial
 from typing import Any
 
 from boxpush_core.images import Pixels
+from boxpush_core.mount import upright
 from boxpush_policy.frames import BadFrame, to_input
-from boxpush_rqt.robot_feed import listen_to_frames
+from boxpush_policy.nodes.telemetry import INPUT_TOPIC
+from boxpush_rqt.robot_feed import listen_to_frames, listen_to_mount
 from boxpush_teleop.nodes.link import Link
 
 WIDTH, HEIGHT = 64, 48
@@ -17,6 +19,7 @@ class Thumbnails:
         self._link = Link("thumbnails")
         self._subscriptions: dict[tuple[str, str], Any] = {}
         self._frames: dict[str, Any] = {}
+        self._upside_down: dict[str, bool] = {}
 
     def take(self, topics: Mapping[str, str]) -> dict[str, Pixels]:
         """Listens to just these robots' topics, and gives the pictures that are new."""
@@ -26,12 +29,18 @@ class Thumbnails:
         for robot, topic in topics.items() - self._subscriptions.keys():
             heard = partial(self._heard, robot)
             self._subscriptions[robot, topic] = listen_to_frames(node, topic, heard)
+        # A policy's input is upright already.
+        cameras = {robot for robot, topic in topics.items() if not topic.endswith(INPUT_TOPIC)}
+        for robot in cameras - self._upside_down.keys():
+            self._upside_down[robot] = False
+            listen_to_mount(node, robot, partial(self._upside_down.__setitem__, robot))
         self._link.drain()
         pictures = {}
         while self._frames:
             robot, frame = self._frames.popitem()
             try:
-                pictures[robot] = to_input(frame, WIDTH, HEIGHT)
+                turn = robot in cameras and self._upside_down[robot]
+                pictures[robot] = upright(to_input(frame, WIDTH, HEIGHT), turn)
             except BadFrame:
                 continue  # The old picture goes stale, and is cleared.
         return pictures
