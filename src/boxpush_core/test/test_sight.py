@@ -92,7 +92,7 @@ def test_a_frozen_picture_stops_the_robot_until_it_thaws(camera, buffers):
     assert camera.show([view(200)], STOP) == [""]
 
 
-def test_a_creeping_robot_is_stopped_too_and_so_is_one_that_never_saw(camera):
+def test_a_robot_that_creeps_on_its_very_first_picture_is_stopped_too(camera):
     assert camera.show([view(0)] * 10, Command(0.01, 0.0))[-1] == sight.FROZEN
 
 
@@ -127,7 +127,7 @@ def test_slowly_pushing_a_box_that_fills_half_the_view_is_not_stuck(camera):
         frame = view(step // 3)
         frame[18:, 14:82] = ROOM[18:, 400:468]
         assert camera.show([frame + noise]) == [""]
-        assert camera.sight.unmoved_s < 2.5
+        assert camera.sight.unmoved_s < 4  # Where the alarm is raised.
 
 
 @given(st.lists(st.tuples(st.integers(1, 130), st.integers(1, 130)), min_size=1, max_size=3))
