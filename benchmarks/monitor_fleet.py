@@ -25,9 +25,9 @@ from boxpush_core.images import to_jpeg
 from boxpush_eval.ros_fleet import isolate
 from boxpush_rqt.application import application, run_window
 from boxpush_rqt.monitor.fleet_page import FleetPage
-from boxpush_rqt.monitor.orders import EMERGENCY_STOP, SERVICES
 from boxpush_rqt.monitor.page import TICK_S, Page
 from boxpush_rqt.monitor.window import MonitorWindow
+from boxpush_teleop.nodes.fleet import EMERGENCY_STOP, STOPS
 from boxpush_teleop.nodes.link import Link
 from boxpush_teleop.nodes.running import ros
 from boxpush_teleop.recorder import CAMERA_TOPIC
@@ -76,8 +76,8 @@ def stand_in(count):
             every(0.2, PolicyStatus, f"{robot}/policy/status", status)
             every(0.2, Image, f"{robot}/policy/_input", lambda: picture)
             every(1 / 15, CompressedImage, f"{robot}/{CAMERA_TOPIC}", lambda: camera)
-            every(1.0, DiagnosticArray, "/diagnostics", partial(health, robot))
-            for service in SERVICES:
+            every(1.0, DiagnosticArray, f"{robot}/health", partial(health, robot))
+            for service in STOPS:
                 link.node.create_service(Trigger, f"{robot}/gate/{service}", confirm)
         for period_s in jobs:
             link.node.create_timer(period_s, partial(publish, period_s))

@@ -70,6 +70,10 @@ class Wifi(contextlib.ExitStack):
         number = list(self._hosts).index(host) + 1
         return [f"10.77.0.{number}", f"fd77::{number}"]
 
+    def cut(self, host):
+        """Out of range: its packets vanish, and nothing tells it so."""
+        ip(f"-n {self._air} link set port{list(self._hosts).index(host) + 1} nomaster")
+
     def start(self, host, settings, *command):
         process = subprocess.Popen(
             [*self.on(host), *command],

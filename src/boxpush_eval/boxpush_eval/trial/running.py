@@ -49,7 +49,6 @@ def _watch(
     since_s: dict[str, float] = {}
     active = list(squad.robots)
     while (left_s := began_s + record.planned_s - time.monotonic()) > 0:
-        squad.renew()
         squad.listen()
         now_s = time.monotonic() - began_s
         for robot in list(active):

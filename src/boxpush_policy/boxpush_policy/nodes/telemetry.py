@@ -3,10 +3,11 @@
 import time
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from sensor_msgs.msg import Image
 
 from boxpush_core.images import Pixels
+from boxpush_policy.board import Finding, Level
+from boxpush_policy.nodes.diagnostics import Diagnostics
 from boxpush_policy.nodes.serving import steady_timer
 
 # Hidden, so that `ros2 bag record --all` does not take it for a second camera.
@@ -16,11 +17,9 @@ _RATE_PERIOD_S = 2.0
 
 class Telemetry:
     def __init__(self, node: Any) -> None:
-        self._robot: str = node.get_namespace()
         self._frames, self._since_s = 0, time.monotonic()
         self._inputs = node.create_publisher(Image, INPUT_TOPIC, 1)
-        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 1)
-        self._clock = node.get_clock()
+        self._diagnostics = Diagnostics(node)
         steady_timer(node, _RATE_PERIOD_S, self._tell_rate)
 
     def count_frame(self) -> None:
@@ -38,13 +37,5 @@ class Telemetry:
         now_s = time.monotonic()
         rate_hz = self._frames / (now_s - self._since_s)
         self._frames, self._since_s = 0, now_s
-        status = DiagnosticStatus(
-            level=DiagnosticStatus.OK if rate_hz else DiagnosticStatus.WARN,
-            name=f"{self._robot.strip('/') or 'robot'}: camera",
-            message=f"{rate_hz:.1f} frames/s",
-            hardware_id=self._robot,
-            values=[KeyValue(key="rate_hz", value=f"{rate_hz:.1f}")],
-        )
-        array = DiagnosticArray(status=[status])
-        array.header.stamp = self._clock.now().to_msg()
-        self._diagnostics.publish(array)
+        finding = Finding("camera", Level.OK if rate_hz else Level.WARN, f"{rate_hz:.1f} frames/s")
+        self._diagnostics.publish([finding], rate_hz=f"{rate_hz:.1f}")

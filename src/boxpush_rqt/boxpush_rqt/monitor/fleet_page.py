@@ -8,16 +8,16 @@ from PyQt5.QtCore import pyqtBoundSignal
 from PyQt5.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
 from boxpush_policy.nodes.telemetry import INPUT_TOPIC
-from boxpush_rqt.monitor.fleet_rows import Tone, row, score_text, state_cell
+from boxpush_rqt.monitor.fleet_rows import Tone, row, score_text
 from boxpush_rqt.monitor.fleet_table import FleetTable
-from boxpush_rqt.monitor.orders import EMERGENCY_STOP, SERVICES, Orders
 from boxpush_rqt.monitor.page import SEARCH_S, Every, Page, button, is_shown
 from boxpush_rqt.monitor.thumbnails import Thumbnails
 from boxpush_rqt.widgets.recording_panel import text_label
 from boxpush_teleop.names import under
-from boxpush_teleop.nodes.fleet import Fleet
+from boxpush_teleop.nodes.fleet import EMERGENCY_STOP
 from boxpush_teleop.nodes.link import Link
-from boxpush_teleop.nodes.vitals import Vitals
+from boxpush_teleop.nodes.orders import SERVICES, Orders
+from boxpush_teleop.nodes.vitals import STUCK, Vitals, condition
 from boxpush_teleop.recorder import CAMERA_TOPIC
 
 REFRESH_S = 0.2
@@ -29,11 +29,10 @@ class FleetPage(Page):
     def __init__(self, camera_topic: str = CAMERA_TOPIC) -> None:
         super().__init__("Fleet")
         self._camera_topic = camera_topic
-        self._states, self._diagnostics = Link("monitor"), Link("monitor")
-        self._fleet, self._vitals = Fleet(self._states.node), Vitals(self._diagnostics.node)
+        self.orders, self._health = Orders(), Link("monitor")
+        self._fleet, self._vitals = self.orders.fleet, Vitals(self._health.node)
         self._thumbnails = Thumbnails()
         self._search, self._refresh = Every(SEARCH_S), Every(REFRESH_S)
-        self.orders = Orders()
         self.table = FleetTable()
         self.summary, self.score = text_label(), text_label(style="font-weight: bold")
         self.alarm = text_label(style=_RED)
@@ -65,14 +64,13 @@ class FleetPage(Page):
                     self.orders.meet(robot)
                     self.table.add(robot)
         if self._refresh.is_due():
-            self._states.drain()
-            self._diagnostics.drain()
+            self._health.drain()
             self._show_robots()
             self._show_pictures()
             self.score.setText(score_text(self._fleet.latest(SCORE_TOPIC, Score)))
 
     def shutdown(self) -> None:
-        for part in (self.orders, self._thumbnails, self._states, self._diagnostics):
+        for part in (self.orders, self._thumbnails, self._health):
             part.close()
 
     def settings(self) -> dict[str, str]:
@@ -122,7 +120,8 @@ class FleetPage(Page):
         usual = max(models, key=models.__getitem__, default="")
         for robot in robots:
             self.table.show_cells(robot, row(robot, fleet, self._vitals, last.get(robot), usual))
-        states = Counter(state_cell(fleet.state(robot)).text for robot in robots)
+        words = {robot: condition(robot, fleet, self._vitals) for robot in robots}
+        states = Counter(words.values())
         counts = ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
         domain = os.environ.get("ROS_DOMAIN_ID") or 0
         self.summary.setText(
@@ -130,9 +129,12 @@ class FleetPage(Page):
             or f"No robot found in ROS domain {domain}: is onboard.launch.py running?"
         )
         unsure = [robot for robot in self.orders.unconfirmed_stops() if last[robot].is_alarming]
-        self.alarm.setText(f"Did not confirm the stop: {' '.join(unsure)}" if unsure else "")
+        stuck = [robot for robot, word in words.items() if word in STUCK]
+        alarms = {"Did not confirm the stop": unsure, "Stuck": stuck}
+        lines = [f"{what}: {' '.join(names)}" for what, names in alarms.items() if names]
+        self.alarm.setText("\n".join(lines))
         self.forget.setEnabled("silent" in states)
-        self.alarm.setVisible(bool(unsure))
+        self.alarm.setVisible(bool(lines))
 
     def _show_pictures(self) -> None:
         wanted = self.pictures.isChecked() and is_shown(self.table)

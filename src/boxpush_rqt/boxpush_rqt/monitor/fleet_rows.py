@@ -4,11 +4,11 @@ from enum import Enum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from boxpush_msgs.msg import GateState, PolicyStatus, Score
+from boxpush_msgs.msg import PolicyStatus, Score
 
-from boxpush_rqt.monitor.orders import Sent
 from boxpush_teleop.nodes.fleet import Fleet
-from boxpush_teleop.nodes.vitals import Vitals
+from boxpush_teleop.nodes.orders import Sent
+from boxpush_teleop.nodes.vitals import Vitals, condition
 
 COLUMNS = ("robot", "state", "model", "camera", "latency", "command", "health", "last order")
 
@@ -28,18 +28,12 @@ class Cell(NamedTuple):
     detail: str = ""
 
 
-def state_cell(state: GateState | None) -> Cell:
-    if state is None:
-        return Cell("silent", Tone.BAD, "Its gate is not heard. It may still be driving.")
-    if state.emergency_stopped:
-        text, tone = "emergency stop", Tone.BAD
-    elif state.driver == GateState.OPERATOR:
-        text, tone = "operator", Tone.NOTE
-    elif state.driver == GateState.POLICY:
-        text, tone = "driving", Tone.GOOD
-    else:
-        text, tone = ("waiting", Tone.NOTE) if state.started else ("stopped", Tone.PLAIN)
-    return Cell(text, tone, state.reason)
+_TONES = {
+    "stopped": Tone.PLAIN,
+    "driving": Tone.GOOD,
+    **dict.fromkeys(("operator", "waiting", "stuck?"), Tone.NOTE),
+    **dict.fromkeys(("silent", "emergency stop", "stuck"), Tone.BAD),
+}
 
 
 def model_name(status: PolicyStatus) -> str:
@@ -63,7 +57,18 @@ def row(robot: str, fleet: Fleet, vitals: Vitals, sent: Sent | None, usual: str)
     if sent:
         order = Cell(str(sent), Tone.BAD if sent.is_alarming else Tone.PLAIN)
     camera = Cell(f"{rate_hz} Hz") if rate_hz else Cell()
-    return [Cell(robot), state_cell(state), model, camera, latency, command, health, order]
+    word = condition(robot, fleet, vitals)
+    reason = state.reason if state else "Its gate is not heard. It may still be driving."
+    return [
+        Cell(robot),
+        Cell(word, _TONES[word], reason),
+        model,
+        camera,
+        latency,
+        command,
+        health,
+        order,
+    ]
 
 
 def score_text(score: Score | None) -> str:

@@ -30,8 +30,10 @@ def run(options: argparse.Namespace) -> Outcome:
         if options.namespace:
             window.policy.choose(options.namespace)
             window.recording.choose(options.namespace)
-        run_window(window, window.tick, TICK_S)
-        window.shutdown()
+        try:
+            run_window(window, window.tick, TICK_S)
+        finally:
+            window.shutdown()  # It stops the robots that it started.
     qt.quit()
     robots, unconfirmed = window.fleet.table.robots, window.fleet.orders.unconfirmed_stops()
     warning = f" These did not confirm their stop: {' '.join(unconfirmed)}" if unconfirmed else ""

@@ -33,6 +33,12 @@ class Person:
         self.wait(button.isEnabled)
         QTest.mouseClick(button, Qt.LeftButton)
 
+    def leave(self):
+        if self.window:
+            self.window.shutdown()
+            self.window.close()
+            self.window = None
+
     def column(self, name):
         table = self.fleet.table
         return [table.item(row, COLUMNS.index(name)).text() for row in range(table.rowCount())]
@@ -45,8 +51,7 @@ class Person:
 def person(ros):
     made = Person()
     yield made
-    made.window.shutdown()
-    made.window.close()
+    made.leave()
 
 
 @pytest.fixture

@@ -1,20 +1,27 @@
 import hashlib
+import time
 from functools import partial
 
 from boxpush_msgs.msg import Score
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import TwistStamped
 from PyQt5.QtCore import Qt
 from PyQt5.QtTest import QTest
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.time import Time
 from sensor_msgs.msg import CompressedImage
+from std_msgs.msg import Float32
 
 from boxpush_core.images import to_jpeg
 from boxpush_eval.nodes.score_node import ScoreNode
+from boxpush_policy.gate import Cause
+from boxpush_policy.nodes.gate_node import GateNode
+from boxpush_policy.nodes.serving import steady_timer
 from boxpush_rqt.monitor.fleet_rows import COLUMNS, Tone
 from live_fleet import LiveFleet, frozen
 from overhead_drawing import CORNER_WORDS, delivery
-from ros_harness import wait_for
+from ros_harness import Robot, wait_for
 from tiny_model import tiny_model
 
 
@@ -101,6 +108,42 @@ def test_an_emergency_stop_waits_for_nothing_and_a_silent_robot_is_named(ros, pe
         person.sees("state", ["silent", "emergency stop"])
     person.sees("state", ["emergency stop"] * 2)
     person.wait(lambda: not page.alarm.isVisible())
+
+
+def test_its_start_is_a_lease_that_it_renews_and_closing_stops_only_its_own(ros, person):
+    gates = [ros.spin(GateNode(namespace=name, context=ros.context))._gate for name in "ab"]
+    person.sees("state", ["stopped"] * 2)
+    person.wait(lambda: all(map(person.fleet.orders.is_connected, ["/a", "/b"])))
+    person.click(person.fleet.for_all["start"])
+    person.sees("last order", ["started"] * 2)
+    person.sees("state", ["waiting"] * 2)
+    first_end_s = gates[0]._end_s
+    person.wait(lambda: first_end_s < gates[0]._end_s <= time.monotonic() + 5)
+    gates[1].start(time.monotonic(), 600)
+    person.wait(lambda: person.fleet.orders.leases.held() == ["/a"])
+    person.leave()
+    wait_for(lambda: not gates[0].started)
+    assert gates[0].decide(time.monotonic()).cause is Cause.STOPPED and gates[1].started
+
+
+def test_a_stuck_robot_raises_an_alarm_that_no_chatty_node_drowns(ros, person):
+    robot, gate = Robot(ros), ros.spin(GateNode(namespace="/mouse", context=ros.context))
+    chatter = robot.create_publisher(DiagnosticArray, "/diagnostics", 1)
+    commands = robot.create_publisher(TwistStamped, "policy/cmd_vel", 1)
+    unmoved, seconds = robot.create_publisher(Float32, "policy/unmoved", 1), Float32(data=5.0)
+
+    def push():
+        commands.publish(TwistStamped())
+        unmoved.publish(seconds)
+
+    steady_timer(robot, 0.1, push)
+    gate._gate.start(time.monotonic(), 600)
+    person.sees("state", ["stuck?"])
+    assert person.fleet.alarm.isVisible() and person.fleet.alarm.text() == "Stuck: /mouse"
+    seconds.data = 60.0
+    person.sees("state", ["stuck"])
+    person.wait(lambda: person.column("health")[0].startswith("motion: stuck"))
+    assert not chatter.get_subscription_count()
 
 
 def test_stop_all_covers_a_robot_found_just_after_it(ros, person):

@@ -1,27 +1,29 @@
 """The fleet for a program that can wait: each call returns when its work is done."""
 
 import contextlib
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-import rclpy
 from boxpush_msgs.msg import GateState
-from rclpy.executors import SingleThreadedExecutor
 
+from boxpush_teleop.names import resemble
 from boxpush_teleop.nodes.fleet import Answer, Fleet, Order
+from boxpush_teleop.nodes.link import Link
 from boxpush_teleop.nodes.running import ros
 
 # Discovery never says that it is complete, and Fast DDS repeats a lost announcement after 3 s.
 QUIET_S = 3.5
 QUIET_FOR_STOPS_S = 7.0  # costs nothing: each robot is stopped as soon as it is found
+_MISSPELT_AFTER_S = 1.0
 _ROUND_S = 0.02
 
 
 class FleetCalls:
-    def __init__(self, fleet: Fleet, executor: SingleThreadedExecutor, timeout_s: float) -> None:
+    def __init__(self, fleet: Fleet, listen: Callable[[], None], timeout_s: float) -> None:
+        """`listen` takes the messages that have arrived."""
         self._fleet = fleet
-        self._executor = executor
+        self._listen = listen
         self._timeout_s = timeout_s
 
     def find(
@@ -36,7 +38,7 @@ class FleetCalls:
             meanwhile(found)
             return bool(new)
 
-        while self._wait(grew, quiet_s if found else self._timeout_s):
+        while self.wait(grew, quiet_s if found else self._timeout_s):
             pass
         return found
 
@@ -47,50 +49,60 @@ class FleetCalls:
             return {name: self._fleet.state(name) for name in names}
 
         names = robots or self.find(read)
-        self._wait(lambda: all(read(names).values()))
+        self.wait(lambda: all(read(names).values()))
         return read(names)
 
-    def order(
+    def order(self, service: str, robots: Sequence[str] = (), **request: Any) -> dict[str, Answer]:
+        """To the robots named, or else to all that can be found, at the same moment."""
+        order = Order(self._fleet, service, robots or self.find(), **request)
+        self.wait(order.can_reach_all)
+        self.wait(order.advance)
+        return order.finish()
+
+    def stop(
         self,
         service: str,
         robots: Sequence[str] = (),
+        everyone: bool = False,
+        misspelt: Sequence[str] = (),
         on_answer: Callable[[str, Answer], object] = lambda *_: None,
     ) -> dict[str, Answer]:
-        """To the robots named, or else to all that can be found."""
-        order = Order(self._fleet, service, robots)
+        """Stops each robot as soon as it can: those named, or all, and any that a typo may mean."""
+        order, began_s = Order(self._fleet, service, robots), time.monotonic()
 
-        def send(found: Sequence[str] = ()) -> bool:
-            order.include(found)
+        def send(found: Sequence[str]) -> bool:
+            is_late = time.monotonic() - began_s > _MISSPELT_AFTER_S
+            typos = [*misspelt, *(name for name in robots if is_late and name not in found)]
+            order.include(
+                robot
+                for robot in found
+                if everyone or not robots or any(resemble(robot, typo) for typo in typos)
+            )
             known = order.answers
             is_done = order.advance()
             for robot, answer in order.answers.items() - known.items():
                 on_answer(robot, answer)
             return is_done
 
-        if service == "start":  # robots start together, but each stops as soon as it can
-            order.include(robots or self.find())
-            self._wait(order.can_reach_all)
-        elif not robots:
+        if everyone or not robots:
             self.find(send, QUIET_FOR_STOPS_S)
-        self._wait(send)
+        elif misspelt:
+            self.find(send)
+        self.wait(lambda: send(self._fleet.robots()))
         return order.finish()
 
-    def _wait(self, done: Callable[[], bool], timeout_s: float | None = None) -> bool:
+    def wait(self, done: Callable[[], bool], timeout_s: float | None = None) -> bool:
         end_s = time.monotonic() + (timeout_s or self._timeout_s)
         while True:
             # The clock first: on a busy computer the last look must still come after the end.
             is_last = time.monotonic() >= end_s
+            self._listen()
             if (result := done()) or is_last:
                 return result
-            round_end_s = time.monotonic() + _ROUND_S
-            while (left_s := round_end_s - time.monotonic()) > 0:
-                self._executor.spin_once(timeout_sec=left_s)
+            time.sleep(_ROUND_S)
 
 
 @contextlib.contextmanager
 def connect(timeout_s: float) -> Iterator[FleetCalls]:
-    with ros([]):
-        node = rclpy.create_node(f"fleet_{os.getpid()}", start_parameter_services=False)
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
-        yield FleetCalls(Fleet(node), executor, timeout_s)
+    with ros([]), contextlib.closing(Link("fleet")) as link:
+        yield FleetCalls(Fleet(link.node), link.drain, timeout_s)

@@ -25,12 +25,12 @@ def test_orders_reach_one_robot_a_set_or_all(ros, boxpush):
     names = ["/lab/mouse", "/robot2", "/robot10"]
     for name in names:
         ros.spin(GateNode(namespace=name, context=ros.context))
-    boxpush.json("fleet", "start", "robot2", "/robot10/", "--timeout", 30)
+    boxpush.json("fleet", "start", "robot2", "/robot10/", "--for", 600, "--timeout", 30)
     assert states(boxpush) == list(zip(names, ["stopped", "started", "started"], strict=True))
 
-    assert len(boxpush.json("fleet", "emergency-stop", "--timeout", 30)["robots"]) == 3
+    assert len(boxpush.json("fleet", "emergency-stop", "all", "--timeout", 30)["robots"]) == 3
     boxpush.json("fleet", "release", "--timeout", 30, "robot2")
-    result = boxpush("fleet", "start", "robot2", "robot10", "--timeout", 30)
+    result = boxpush("fleet", "start", "robot2", "robot10", "--for", 600, "--timeout", 30)
     assert result.returncode == 1
     assert "release it first" in result.stdout
     assert result.stdout.endswith("1 of 2 confirmed start. Did not: /robot10\n")
@@ -39,13 +39,39 @@ def test_orders_reach_one_robot_a_set_or_all(ros, boxpush):
 def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
     ros.spin(GateNode(namespace="/well", context=ros.context))
     frozen = GateNode(namespace="/frozen", context=ros.context)
-    result = boxpush("fleet", "emergency-stop", "absent", "frozen", "well", "--timeout", 8)
+    result = boxpush("fleet", "emergency-stop", "absent", "frozen", "well", "--timeout", 4)
     frozen.destroy_node()
     assert result.returncode == 1
     _, absent, frozen, well, total = result.stdout.splitlines()
     assert "not found" in absent and "no answer" in frozen and "yes" in well
     assert total.endswith("Did not: /absent /frozen")
     assert "/well: emergency stop is on" in result.stderr  # said at once, before the wait
+
+
+def test_a_mistyped_stop_stops_what_it_can_and_complains_afterwards(ros, boxpush):
+    gates = [ros.spin(GateNode(namespace=n, context=ros.context)) for n in ("a1", "a2", "a3", "b")]
+    result = boxpush("fleet", "estop", "a1,a-2", "A03", "--now", "--timeout", 2)
+    assert [gate._gate.emergency_stopped for gate in gates] == [True, True, True, False]
+    assert result.returncode == 1
+    assert "'a-2' is no ROS namespace" in result.stdout and "'--now'" in result.stdout
+
+
+def test_another_make_of_dds_is_stopped_by_topic_and_never_started(ros, boxpush, monkeypatch):
+    monkeypatch.setattr("rclpy.get_rmw_implementation_identifier", lambda: "rmw_cyclonedds_cpp")
+    gate = GateNode(namespace="/mouse", context=ros.context)
+    for service in list(gate.services):
+        if "stop" in service.srv_name:  # As good as gone, to a caller of another make.
+            gate.destroy_service(service)
+    ros.spin(gate)
+    for how in ([], ["--for", 60]):
+        result = boxpush("fleet", "start", "mouse", *how, "--timeout", 30)
+        assert result.returncode == 1 and "RMW_IMPLEMENTATION=rmw_cyclonedds_cpp" in result.stdout
+        assert not gate._gate.started
+    gate._gate.start(time.monotonic(), 600)
+    boxpush.json("fleet", "stop", "mouse", "--timeout", 30)
+    assert not (gate._gate.started or gate._gate.emergency_stopped)
+    boxpush.json("fleet", "emergency-stop", "mouse", "--timeout", 30)
+    assert gate._gate.emergency_stopped
 
 
 def test_a_stop_waits_for_no_import_that_it_does_not_need():
@@ -65,10 +91,7 @@ def test_a_slow_order_does_not_cut_the_search_short():
             self.looks += 1
             return [f"/robot{number}" for number in range(min(self.looks, 3))]
 
-        def spin_once(self, timeout_sec):
-            time.sleep(timeout_sec)
-
-    calls = FleetCalls(Network(), Network(), timeout_s=0.01)
+    calls = FleetCalls(Network(), lambda: None, timeout_s=0.01)
     assert len(calls.find(lambda _: time.sleep(0.05), quiet_s=0.01)) == 3
 
 
@@ -81,8 +104,10 @@ def test_stopping_nobody_is_not_a_success(boxpush):
     ("arguments", "words"),
     [
         (["start"], "or --all"),
-        (["stop", "robot1", "--all"], "not both"),
-        (["stop", "robot-1"], "no ROS namespace"),
+        (["start", "all"], "start --all"),
+        (["start", "robot1", "--all"], "not both"),
+        (["start", "robot1", "--for", "inf"], "not a number from"),
+        (["release", "robot-1"], "no ROS namespace"),
     ],
 )
 def test_an_unclear_order_is_refused(boxpush, arguments, words):
