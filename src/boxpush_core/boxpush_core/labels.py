@@ -14,8 +14,6 @@ HISTORY_FRAMES = 32
 # A shorter stop at an episode's end is the stick passing through zero.
 IDLE_S = 0.5
 _STILL = (0.001, 0.005)  # m/s, rad/s
-# A sender of changes alone repeats no command. One that does is silent after this long.
-_REPEATED_SHARE, _SILENT_S = 0.1, 1.0
 # Keeps a command sent exactly half a step after its frame from being decided by rounding.
 ROUNDING_S = 1e-6
 
@@ -25,6 +23,8 @@ Mask = NDArray[np.bool_]
 
 
 class Fate(IntEnum):
+    """The numbers never change: a checkpoint knows its samples by a digest of them."""
+
     SAMPLE = 0
     # These may still be a sample's history.
     NO_COMMAND = 1
@@ -38,6 +38,15 @@ class Fate(IntEnum):
     ERASED = 8
     LEFT_OUT = 9
     BEYOND_MIX = 10
+    BLANK = 11
+    FROZEN = 12
+    LATE = 13
+    EMERGENCY_STOP = 14
+    BLOCKED = 15
+    TWO_SENDERS = 16
+    SILENT = 17
+    STANDING = 18
+    SIDEWAYS = 19
 
 
 REASONS = {
@@ -51,6 +60,15 @@ REASONS = {
     Fate.ERASED: "erased",
     Fate.LEFT_OUT: "left out by the dataset file",
     Fate.BEYOND_MIX: "beyond the mix",
+    Fate.BLANK: "with a blank picture, as from a covered lens",
+    Fate.FROZEN: "with a frozen picture",
+    Fate.LATE: "that came out of order or too late",
+    Fate.EMERGENCY_STOP: "during an emergency stop",
+    Fate.BLOCKED: "whose command the gate did not let through",
+    Fate.TWO_SENDERS: "while two senders took turns on the command topic",
+    Fate.SILENT: "after the commands' sender fell silent",
+    Fate.STANDING: "in which the robot stood still under an old command",
+    Fate.SIDEWAYS: "with a sideways command (only differential bases are supported)",
 }
 
 
@@ -83,6 +101,14 @@ class Labels:
         """The samples, and what `keep_outside_episodes` would add to them."""
         return np.isin(self.fate, (Fate.SAMPLE, Fate.OUTSIDE))
 
+    def withhold(self, frames: Mask, fate: Fate) -> None:
+        """Takes the label from those of `frames` that have one. The first reason given stands."""
+        self.fate[frames & self.is_driven] = fate
+
+    def hide(self, frames: Mask, fate: Fate) -> None:
+        """Keeps `frames` out of every history too."""
+        self.fate[frames & (self.fate <= Fate.OUTSIDE)] = fate
+
     def keep_outside_episodes(self) -> None:
         """Makes each stretch that was driven with no episode open an episode, after the others."""
         outside = self.fate == Fate.OUTSIDE
@@ -108,7 +134,7 @@ class Labels:
 
     def end_with_recording(self, moments_s: Times, ends_s: Times | float) -> None:
         """Takes the label from frames whose command may have come after the recording ended."""
-        self.fate[self.is_driven & (moments_s > ends_s + ROUNDING_S)] = Fate.RECORDING_ENDED
+        self.withhold(moments_s > ends_s + ROUNDING_S, Fate.RECORDING_ENDED)
 
     def trim_idle(self, rate_hz: float) -> None:
         """Takes the label from standing still at an episode's ends. Waiting inside it stays."""
@@ -153,38 +179,13 @@ def newest_at(received_s: Times, moments_s: Times) -> Indices:
     return np.asarray(np.append(-1, order)[newer])
 
 
-def label_from_twists(
-    commands: Times, received_s: Times, moments_s: Times, heard_since_s: Times
-) -> Labels:
-    """One episode, in which a command holds until the next: some senders only send changes.
-
-    It does not hold across a pause, in which the next one may have been missed.
-    """
-    labels = Labels.blank(len(moments_s), [Episode()])
-    labels.episode[:] = 0
-    if len(commands):
-        newest = newest_at(received_s, moments_s)
-        known = (newest >= 0) & (received_s[newest] >= heard_since_s) & is_usable(commands)[newest]
-        labels.actions[known] = commands[newest[known]]
-        labels.fate[known] = Fate.SAMPLE
-    return labels
+def touches(spans_s: Times, from_s: Times, to_s: Times) -> Mask:
+    """Whether each interval meets any of the spans, which are rows of a start and an end."""
+    begun = np.searchsorted(np.sort(spans_s[:, 0]), to_s, side="right")
+    return np.asarray(begun > np.searchsorted(np.sort(spans_s[:, 1]), from_s))
 
 
-def unrepeated(labels: Labels, commands: Times, received_s: Times, moments_s: Times) -> Mask:
-    """The samples, idle ends aside, at which a sender that usually repeats itself was silent.
-
-    The bag cannot tell whether the base drove on then, or whether anyone held the pad.
-    """
-    moving = labels.is_sample & ~is_still(labels.actions)
-    repeats = (commands[1:] == commands[:-1]).all(axis=1).sum()
-    if not moving.any() or repeats < _REPEATED_SHARE * len(commands):
-        return np.zeros(len(moments_s), bool)
-    age_s = moments_s - received_s[newest_at(received_s, moments_s)]
-    inside = np.maximum.accumulate(moving) & np.maximum.accumulate(moving[::-1])[::-1]
-    return np.asarray(labels.is_sample & inside & (age_s > _SILENT_S))
-
-
-def is_still(actions: NDArray[np.float32]) -> Mask:
+def is_still(actions: NDArray[np.float32] | Times) -> Mask:
     return np.asarray((np.abs(actions) < _STILL).all(axis=1))
 
 

@@ -17,6 +17,7 @@ from boxpush_core.labels import (
     Times,
     is_usable,
     newest_at,
+    touches,
 )
 from boxpush_core.marks import OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
 
@@ -43,8 +44,7 @@ class _Session:
 
     def touches_erased(self, from_s: Times, to_s: Times) -> Mask:
         spans = np.array([span for span in self.erased if span[0] <= span[1]]).reshape(-1, 2)
-        begun = np.searchsorted(np.sort(spans[:, 0]), to_s, side="right")
-        return np.asarray(begun > np.searchsorted(np.sort(spans[:, 1]), from_s))
+        return touches(spans, from_s, to_s)
 
 
 class OperatorLog:
@@ -84,6 +84,13 @@ class OperatorLog:
         self._rows.extend((state.time_s, state.driving, state.linear, state.angular, hold, marked))
         self._count += 1
 
+    @property
+    def commands(self) -> Times:
+        """A row for each message added; NaN where it gives no command."""
+        rows = np.array(self._rows).view(_ROW)
+        driven = (rows["driving"] > 0) & is_usable(rows["command"])
+        return np.where(driven[:, None], rows["command"], np.nan)
+
     def label(self, received_s: Times, moments_s: Times) -> Labels:
         """Labels for ascending `moments_s`, given the receive time of each message added."""
         has_marks = bool(self._marked) or any(each.endings for each in self._sessions.values())
@@ -117,7 +124,7 @@ class OperatorLog:
             drivers[frames] += driven
             holders[frames] += held
         # The gate obeys one of them, even if that one only holds the robot still.
-        labels.fate[labels.is_driven & (holders > 1)] = Fate.CONTESTED
+        labels.withhold(holders > 1, Fate.CONTESTED)
         if has_marks:
             discarded = [i for i, e in enumerate(labels.episodes) if e.ending == "discarded"]
             labels.fate[np.isin(labels.episode, discarded)] = Fate.DISCARDED

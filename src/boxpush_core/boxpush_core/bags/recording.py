@@ -1,26 +1,28 @@
-"""One pass over a bag: its selected frames go to the caller, and their labels come back."""
+"""A pass over a bag: its selected frames go to the caller, and their labels come back."""
 
+import hashlib
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from boxpush_core import message_types as types
+import boxpush_core
 from boxpush_core.bags import timeline
 from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.camera import Frame, read_frames
-from boxpush_core.bags.messages import decode
+from boxpush_core.bags.commands import CommandReader, MessageTimes
+from boxpush_core.bags.lateness import lateness_s
+from boxpush_core.bags.simulator_clock import simulated_time
 from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.threads import map_in_threads
-from boxpush_core.bags.topics import TopicChoice, choose_topics, no_demonstration
-from boxpush_core.command import POLICY_FRAME_ID
-from boxpush_core.errors import NoDemonstration, UserError
-from boxpush_core.labels import Labels, Mask, Times, label_from_twists, label_moments, unrepeated
-from boxpush_core.marks import OperatorState
-from boxpush_core.operator_log import OperatorLog
+from boxpush_core.bags.topics import TopicChoice, choose_topics
+from boxpush_core.errors import UserError
+from boxpush_core.labels import Fate, Labels, Mask, Times, label_moments
+from boxpush_core.picture_log import PictureLog
 from boxpush_core.progress import progress
 from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
 
@@ -59,7 +61,8 @@ def read_recording(
 ) -> Recording:
     """Calls `convert` with each selected image, and `keep` with its results in order.
 
-    `convert` may run in several threads at once. It refuses a bad frame with a UserError.
+    `convert` may run in several threads at once. It refuses a bad frame with a UserError. If it
+    returns an array of RGB pixels, the labels also depend on what those show.
     """
     counts = bag.topics()
     try:
@@ -67,22 +70,30 @@ def read_recording(
     except UserError as error:
         raise type(error)(f"{bag.path} {error}") from None
 
-    def attempt(frame: Frame[_Place]) -> tuple[_Place, Converted | UserError]:
+    def attempt(frame: Frame[_Place]) -> tuple[_Place, int, Converted | UserError]:
         try:
-            return frame.place, convert(frame.unpack().image)
+            picture = frame.unpack()
+            return frame.place, picture.stamp_ns, convert(picture.image)
         except UserError as refusal:
-            return frame.place, refusal
+            return frame.place, 0, refusal
 
-    reader = _Reader(bag, camera, commands, rate_hz)
+    reader = _Reader(bag, counts, camera, commands, rate_hz)
+    attempts = map_in_threads(attempt, reader.frames(), lambda frame: frame.is_heavy)
     with progress(f"reading {bag.path.name}", counts.total(), "messages") as bar:
-        for place, result in map_in_threads(attempt, reader.frames(), lambda f: f.is_heavy):
+        for place, stamp_ns, result in attempts:
             if isinstance(result, UserError):
                 reader.refuse(result)
             else:
-                reader.take(place)
+                reader.take(place, stamp_ns, result)
                 keep(result)
             bar.update(place.position - bar.n)
     return reader.recording()
+
+
+def reader_digest() -> str:
+    """Changes with the code that reads bags. Whatever remembers a reading keys it by this."""
+    paths = sorted(Path(boxpush_core.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 class _Place(NamedTuple):
@@ -93,18 +104,22 @@ class _Place(NamedTuple):
 class _Reader:
     """Notes each message's position in the bag: its time is only known once all steps are."""
 
-    def __init__(self, bag: Bag, camera: Topic, commands: Topic, rate_hz: float) -> None:
-        self._bag, self._camera, self._commands, self._rate_hz = bag, camera, commands, rate_hz
+    def __init__(
+        self, bag: Bag, counts: Counter[Topic], camera: Topic, commands: Topic, rate_hz: float
+    ) -> None:
+        self._bag, self._camera, self._rate_hz = bag, camera, rate_hz
+        self._simulated = simulated_time(bag, counts, camera)
+        self._commands = CommandReader(bag, counts, commands)
+        self._pictures = PictureLog(rate_hz)
         self._selector = FrameSelector(rate_hz)
-        self._times_ns = array("q")
-        self._offered, self._taken, self._commanded = array("q"), array("q"), array("q")
+        self._wall_ns, self._times_ns = array("q"), array("q")
+        self._offered, self._taken, self._stamps_ns = array("q"), array("q"), array("q")
         self._fresh = array("b")
         self._after_refusal = False
-        self._log = OperatorLog()
-        self._twists = array("d")
         self._refusals: Counter[str] = Counter()
-        self._bad_commands = 0
         self._notes = list(bag.notes)
+        if self._simulated is None:
+            self._times_ns = self._wall_ns
 
     def frames(self) -> Iterator[Frame[_Place]]:
         """Goes through the whole bag, and notes the commands on the way."""
@@ -112,8 +127,10 @@ class _Reader:
             self._bag, self._camera, self._select, self._damage, self._wanted, self._command
         )
 
-    def take(self, place: _Place) -> None:
+    def take(self, place: _Place, stamp_ns: int, converted: object) -> None:
         self._taken.append(place.position)
+        self._stamps_ns.append(stamp_ns)
+        self._pictures.add(converted if isinstance(converted, np.ndarray) else None)
         self._fresh.append(place.first or self._after_refusal)  # As on the robot.
         self._after_refusal = False
 
@@ -121,44 +138,30 @@ class _Reader:
         self._refusals[str(refusal).rstrip(".")] += 1
         self._after_refusal = True
 
+    def _hear(self, time_ns: int) -> None:
+        self._wall_ns.append(time_ns)
+        if self._simulated:
+            # A bag that is still being recorded has grown since its clock was read.
+            known_ns = self._simulated.times_ns
+            self._times_ns.append(known_ns[min(len(self._times_ns), len(known_ns) - 1)])
+
     def _select(self, time_ns: int) -> _Place | None:
-        self._times_ns.append(time_ns)
+        self._hear(time_ns)
         self._offered.append(len(self._times_ns) - 1)
-        choice = self._selector.offer((time_ns - self._times_ns[0]) / 1e9)
+        choice = self._selector.offer((self._times_ns[-1] - self._times_ns[0]) / 1e9)
         return None if choice is Choice.SKIP else _Place(self._offered[-1], choice is Choice.FIRST)
 
     def _wanted(self, topic: Topic, time_ns: int) -> bool:
-        self._times_ns.append(time_ns)
-        return topic == self._commands
+        self._hear(time_ns)
+        return topic in self._commands.topics
 
     def _command(self, topic: Topic, data: bytes) -> None:
-        try:
-            message = decode(data, topic)
-        except UserError:
-            self._bad_commands += 1
-            self._forget_twist()
-            return
-        if self._commands.type == types.OPERATOR:
-            self._log.add(OperatorState.from_message(message))
-        else:
-            stamped = self._commands.type == types.TWIST_STAMPED
-            if stamped and message.header.frame_id == POLICY_FRAME_ID:
-                cause = no_demonstration("a policy", self._commands)
-                raise NoDemonstration(f"{self._bag.path} {cause}")
-            twist = message.twist if stamped else message
-            self._twists.extend((twist.linear.x, twist.angular.z))
-        self._commanded.append(len(self._times_ns) - 1)
+        self._commands.take(topic, data, len(self._times_ns) - 1, self._times_ns[-1])
 
     def _damage(self, note: str) -> None:
         if note not in self._notes:
             self._notes.append(note)
-        self._forget_twist()
-
-    def _forget_twist(self) -> None:
-        """What was lost may have ended the command in force. The operator's ends by itself."""
-        if self._twists:
-            self._twists.extend((np.nan, np.nan))
-            self._commanded.append(len(self._times_ns) - 1)
+        self._commands.lose(len(self._times_ns) - 1)
 
     def recording(self) -> Recording:
         if not self._times_ns:
@@ -168,26 +171,23 @@ class _Reader:
             raise UserError(
                 f"{self._bag.path} has no usable frame on {self._camera.name}: {cause}."
             )
-        offered, commanded = np.array(self._offered), np.array(self._commanded)
-        times_s = (np.array(self._times_ns) - self._times_ns[0]) / 1e9
+        offered = np.array(self._offered)
+        streams = [offered, np.array(self._commands.positions)]
+        times_s = timeline.seconds(self._times_ns)
         intervals_s = np.diff(times_s[offered])
         intervals_s = intervals_s[intervals_s > 0]
         gap_s = GAP_PERIODS / self._rate_hz
         # A slow camera's ordinary silence is no pause.
         pause_s = max(gap_s, GAP_PERIODS * np.median(intervals_s) if intervals_s.size else 0)
-        steps = timeline.clock_steps(times_s, [offered, commanded])
-        times_s = timeline.unwound(times_s, steps, 2 * pause_s)
+        steps = timeline.clock_steps(times_s, streams)
+        wall_s = times_s = timeline.unwound(times_s, steps, 2 * pause_s)
+        if self._simulated:
+            wall_s = timeline.seconds(self._wall_ns)
+            wall_s = timeline.unwound(wall_s, timeline.clock_steps(wall_s, streams), 2 * pause_s)
 
-        frames_s = np.maximum.accumulate(times_s[self._taken])
-        moments_s = label_moments(frames_s, self._rate_hz)
-        since_s, until_s = timeline.stretch_around(frames_s, times_s, pause_s)
-        if self._commands.type == types.OPERATOR:
-            labels = self._log.label(times_s[commanded], moments_s)
-        else:
-            twists = np.array(self._twists).reshape(-1, 2)
-            labels = label_from_twists(twists, times_s[commanded], moments_s, since_s)
-            self._note_silence(frames_s[unrepeated(labels, twists, times_s[commanded], moments_s)])
-        labels.end_with_recording(moments_s, until_s)
+        frames_s, misdated = self._frame_times(times_s[self._taken])
+        labels = self._label(frames_s, MessageTimes(times_s, wall_s), pause_s)
+        labels.hide(misdated, Fate.LATE)
         # The selector misses a clock step that is shorter than the camera's interval.
         fresh = np.array(self._fresh, bool) | (np.diff(frames_s, prepend=-np.inf) > gap_s + 1e-6)
 
@@ -197,22 +197,37 @@ class _Reader:
         camera_hz = float(len(running_s) / running_s.sum()) if running_s.sum() > 0 else 0.0
         facts = Facts(
             camera_topic=self._camera.name,
-            command_topic=self._commands.name,
+            command_topic=self._commands.topic.name,
             duration_s=float(times_s.max()),
             camera_hz=camera_hz,
             gaps=np.column_stack([camera_s[:-1], camera_s[1:]])[is_gap].tolist(),
             bad_frames=self._refusals.total(),
             notes=self._notes + self._last_notes(len(steps), camera_hz),
         )
-        return Recording(frames_s, fresh, labels, facts)
+        return Recording(np.maximum(frames_s, 0.0), fresh, labels, facts)
 
-    def _note_silence(self, frames_s: Times) -> None:
-        if frames_s.size:
+    def _frame_times(self, received_s: Times) -> tuple[Times, Mask]:
+        """When each frame was taken, ascending, and the frames for which that is not true."""
+        stamps_ns = np.array(self._stamps_ns)
+        stamps_s = np.where(stamps_ns, stamps_ns / 1e9, np.nan)
+        clock_s = np.array(self._times_ns)[self._taken] / 1e9
+        late_s = lateness_s(clock_s, stamps_s, self._commands.stamp_offset_s)
+        if (late := late_s > 0).any():
             self._notes.append(
-                f"{self._commands.name} fell silent for {frames_s.size} frames, first at "
-                f"{frames_s[0]:.1f} s, and its last command was taken to hold: if nobody drove "
-                "then, leave those spans out in a dataset file"
+                f"frames that came late, by up to {late_s[late].max():.2f} s, and were labelled "
+                f"by their stamps: {late.sum()}"
             )
+        taken_s = received_s - late_s
+        frames_s = np.fmax.accumulate(np.nan_to_num(taken_s, nan=-1.0))
+        return frames_s, ~(frames_s - taken_s <= timeline.DISORDER_S)
+
+    def _label(self, frames_s: Times, times: MessageTimes, pause_s: float) -> Labels:
+        moments_s = label_moments(frames_s, self._rate_hz)
+        since_s, until_s = timeline.stretch_around(frames_s, times.robot_s, pause_s)
+        labels = self._commands.label(times, moments_s, since_s, self._pictures.moved)
+        self._pictures.apply(labels, self._commands.sent(labels, times, moments_s))
+        labels.end_with_recording(moments_s, until_s)
+        return labels
 
     def _last_notes(self, steps: int, camera_hz: float) -> list[str]:
         notes = []
@@ -221,8 +236,12 @@ class _Reader:
         if self._refusals:
             ((cause, _),) = self._refusals.most_common(1)
             notes.append(f"bad frames skipped: {self._refusals.total()} ({cause})")
-        if self._bad_commands:
-            notes.append(f"unreadable commands skipped: {self._bad_commands}")
+        notes += self._commands.notes()
+        if self._simulated:
+            notes.append(
+                f"times are those of /clock, which ran at {self._simulated.speed:.2g} times the "
+                "speed of the recorder's clock"
+            )
         if steps:
             notes.append(f"steps back of the clock, each read as a pause: {steps}")
         if 0 < camera_hz < 0.9 * self._rate_hz:

@@ -1,6 +1,7 @@
 """Receive times on one clock that never steps back, and the stretches that were recorded."""
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,11 @@ Times = NDArray[np.float64]
 
 # Messages of two publishers on one topic may be stored this far out of order.
 DISORDER_S = 0.05
+
+
+def seconds(times_ns: Sequence[int]) -> Times:
+    """Since the first."""
+    return np.asarray((np.array(times_ns) - times_ns[0]) / 1e9)
 
 
 def clock_steps(times_s: Times, streams: list[NDArray[np.int64]]) -> list[int]:

@@ -54,7 +54,8 @@ def choose_topics(counts: Counter[Topic], choice: TopicChoice) -> tuple[Topic, T
         # A tracking camera publishes the speed that it measures, right beside its frames.
         if usual and commands not in usual and choice.namespace is None:
             raise _several_commands([*usual, commands])
-    if commands.type != types.OPERATOR:
+    # With the gate's state, the reader can tell when a person drove.
+    if commands.type != types.OPERATOR and not gate_topic(counts, commands):
         _refuse_other_drivers(own, commands)
     return camera, commands
 

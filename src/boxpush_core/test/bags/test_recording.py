@@ -5,7 +5,7 @@ import pytest
 
 from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.command import POLICY_FRAME_ID, STOP, Command
+from boxpush_core.command import POLICY_FRAME_ID, Command
 from boxpush_core.errors import UserError
 from boxpush_core.labels import Fate
 from boxpush_core.marks import OperatorState
@@ -51,16 +51,6 @@ def test_commands_sent_only_when_they_change_hold_but_not_across_a_pause(bag):
     assert recording.facts.gaps == [pytest.approx([3.8, 8.0])]
     assert recording.facts.camera_hz == pytest.approx(5.0)
     assert recording.facts.notes == []
-
-
-@pytest.mark.parametrize(("last", "notes"), [(command_of(5), 1), (STOP, 0)])
-def test_a_repeating_sender_that_falls_silent_on_the_move_is_reported(bag, last, notes):
-    drive(bag, range(5))
-    bag.command(0.99, last)
-    for step in range(5, 20):
-        bag.frame(step / 5, image(5))
-    found = read(closed(bag))[0].facts.notes
-    assert ["silent for 10 frames, first at 2.0 s" in note for note in found] == [True] * notes
 
 
 @pytest.mark.parametrize("step_s", [-500.0, -1.0, -0.3, 3600.0])

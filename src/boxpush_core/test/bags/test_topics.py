@@ -96,7 +96,7 @@ POLICY = {"/policy/status": POLICY_STATUS}
         ({"/image": IMAGE, "/drive": ACKERMANN}, {}, "Ackermann.*/drive.*differential"),
         (robot() | {"/drive": ACKERMANN}, {}, "Ackermann.*differential"),
         (robot() | {"/policy/cmd_vel": TWIST}, {}, "a policy drove.*operator"),
-        (robot() | {"/gate/state": GATE_STATE}, {}, "the gate drove"),
+        ({"/image": IMAGE, "/a/b": TWIST, "/gate/state": GATE_STATE}, {}, "the gate drove"),
         (robot() | POLICY | {"/operator": OPERATOR}, {"command_topic": "cmd_vel"}, "leave out"),
         (
             robot("/a") | robot("/b"),

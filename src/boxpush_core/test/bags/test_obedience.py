@@ -1,0 +1,195 @@
+"""A label is a command that a person gave and the robot obeyed, on a picture of something."""
+
+import numpy as np
+import pytest
+
+from bag_scenes import (
+    FORWARD,
+    ZERO,
+    beats,
+    camera,
+    fates,
+    frame,
+    new,
+    operator,
+    read_events,
+    samples,
+    sender,
+    twist,
+    view,
+)
+from boxpush_core import message_types as types
+from boxpush_core.command import POLICY_FRAME_ID
+from boxpush_core.errors import NoDemonstration
+from boxpush_core.marks import OperatorState
+from boxpush_core.sample_counter import SampleCounter
+
+NOBODY, POLICY, OPERATOR = range(3)
+
+
+def test_a_freeze_is_left_out_from_its_first_repeat_until_it_ends(tmp_path):
+    frames = [frame(t, view(2.0 if 2 <= t < 4 else t)) for t in np.arange(30) / 5]
+    recording = read_events(tmp_path, frames + sender(beats(6)))
+    assert samples(recording)[0] * 5 == pytest.approx([*range(11), *range(20, 30)], abs=1e-3)
+    assert fates(recording)["frozen"] == 9
+
+
+def test_a_camera_without_noise_is_not_frozen_while_the_robot_waits(tmp_path):
+    frames = [frame(t, view(2.0 if 2 <= t < 4.3 else t)) for t in np.arange(30) / 5]
+    commands = sender(beats(6), lambda t: ZERO if 2 <= t < 4 else FORWARD)
+    assert fates(read_events(tmp_path, frames + commands)) == {"sample": 30}
+
+
+@pytest.mark.parametrize("stops_s", [10.0, 10.5, np.inf])
+@pytest.mark.parametrize("noise", [0.0, 0.01])
+def test_nobody_drives_once_a_steady_sender_has_died(tmp_path, stops_s, noise):
+    random = np.random.default_rng(0)
+    commands = sender(beats(10), lambda _: random.normal(FORWARD, noise))
+    recording = read_events(tmp_path, camera(20, lambda t: min(t, stops_s)) + commands)
+    assert 9.7 < samples(recording)[0].max() < 10.3
+    assert fates(recording)["silent"] >= 47
+
+
+def test_a_restarted_sender_counts_again(tmp_path):
+    recording = read_events(tmp_path, camera(15) + sender(beats(5) + beats(15, 10)))
+    assert fates(recording) == {"sample": 52, "silent": 23}
+
+
+def test_a_short_wait_with_the_dead_man_let_go_is_a_stop_but_a_long_break_is_not(tmp_path):
+    commands = sender(beats(4) + beats(10, 6) + beats(32, 30)) + sender(
+        [4.01, 10.01], lambda _: ZERO
+    )
+    assert fates(read_events(tmp_path, camera(32) + commands)) == {"sample": 110, "silent": 50}
+
+
+@pytest.mark.parametrize("repeats", [[0.0], [0.0, *np.arange(0.5, 1.2, 1 / 30)]])
+def test_a_keyboards_command_holds_while_the_view_moves(tmp_path, repeats):
+    commands = [twist(t + 0.01 + late, (0.2, t / 10)) for t in (0, 4, 8) for late in repeats]
+    assert fates(read_events(tmp_path, camera(14) + commands)) == {
+        "sample": 69,
+        "recording_ended": 1,
+    }
+
+
+def test_a_keyboards_command_ends_where_the_base_timed_out(tmp_path):
+    def travelled_s(time_s):
+        walked_past = 7 <= time_s < 8
+        return time_s if walked_past else time_s // 5 * 5 + min(time_s % 5, 0.6)
+
+    commands = [twist(0.01, FORWARD), twist(5.01, (0.2, -0.3))]
+    recording = read_events(tmp_path, camera(10, travelled_s) + commands)
+    assert samples(recording)[0] == pytest.approx([0, 0.2, 0.4, 5, 5.2, 5.4], abs=1e-3)
+    assert fates(recording)["standing"] == 44
+
+
+def test_a_person_who_keeps_pushing_a_stuck_robot_still_demonstrates(tmp_path):
+    assert fates(read_events(tmp_path, camera(5, lambda _: 0) + sender(beats(5)))) == {"sample": 25}
+
+
+def test_only_the_time_with_two_senders_is_lost(tmp_path):
+    idle = sender(beats(8, 4.02, 10.4), lambda _: ZERO)
+    recording = read_events(tmp_path, camera(12) + sender(beats(12)) + idle)
+    np.testing.assert_allclose(samples(recording)[1], [FORWARD] * len(samples(recording)[1]))
+    assert 20 <= fates(recording)["two_senders"] <= 27
+
+
+@pytest.mark.parametrize(("sideways", "fate"), [(0.002, "sample"), (-0.05, "sideways")])
+def test_a_sideways_part_counts_unless_it_is_noise(tmp_path, sideways, fate):
+    assert fates(read_events(tmp_path, camera(2) + sender(beats(2), sideways=sideways))) == {
+        fate: 10
+    }
+
+
+def gate(asked, until_s, stopped=lambda _: False, limit=lambda _: 0.25, driver=lambda _: OPERATOR):
+    """The messages of a gate: cmd_vel for each command, and states at 5 Hz and on a change."""
+    twists, states, told = [], [], None
+    for number, time_s in enumerate(beats(until_s)):
+        who = NOBODY if stopped(time_s) else driver(time_s)
+        limits = np.array([limit(time_s), 2.0])
+        passed = {
+            NOBODY: ZERO,
+            POLICY: (0.1, -1.0),
+            OPERATOR: np.clip(asked(time_s), -limits, limits),
+        }
+        mark = POLICY_FRAME_ID if who == POLICY else ""
+        twists.append(twist(time_s + 0.001, passed[who], stamp_s=0.0, frame_id=mark))
+        if number % 4 == 0 or who != told:
+            state = new(types.GATE_STATE, who, "", False, stopped(time_s), *passed[who])
+            states.append((time_s + 0.002, "gate/state", state))
+        told = who
+    return {"cmd_vel": twists, "state": states}
+
+
+def wavy(time_s):
+    return 0.3 * np.sin(time_s) ** 2 + 0.1, np.cos(3 * time_s)
+
+
+@pytest.mark.parametrize(("topic", "fate"), [("state", "emergency_stop"), ("cmd_vel", "blocked")])
+@pytest.mark.parametrize("asked", [wavy, lambda _: (0.5, -3.0), lambda _: FORWARD])
+def test_labels_are_what_the_gate_let_through(tmp_path, topic, fate, asked):
+    messages = gate(asked, 12, stopped=lambda t: 4 <= t < 8)[topic]
+    recording = read_events(tmp_path, camera(12) + operator(beats(12), asked) + messages)
+    assert fates(recording) == {"sample": 40, fate: 20}
+    times_s, labels = samples(recording)
+    expected = np.clip([asked(time_s + 0.06) for time_s in times_s], (-0.25, -2), (0.25, 2))
+    np.testing.assert_allclose(labels, expected, atol=1e-5)
+
+
+def test_a_gate_that_is_restarted_with_a_higher_limit(tmp_path):
+    states = gate(lambda _: (0.4, 0), 8, limit=lambda t: 0.25 if t < 4 else 0.5)["state"]
+    recording = read_events(tmp_path, camera(8) + operator(beats(8), lambda _: (0.4, 0)) + states)
+    assert samples(recording)[1][:, 0] == pytest.approx([0.25] * 20 + [0.4] * 20)
+
+
+def test_driving_is_no_sample_while_the_gate_does_not_hear_it_or_is_gone(tmp_path):
+    states = gate(lambda _: FORWARD, 8, driver=lambda t: POLICY if t < 4 else OPERATOR)["state"]
+    times_s, _ = samples(read_events(tmp_path, camera(12) + operator(beats(12)) + states))
+    assert (times_s.min(), times_s.max()) == pytest.approx((4.0, 8.6), abs=1e-3)
+
+
+def test_a_tap_between_two_of_the_gates_states_is_kept(tmp_path):
+    def asked(time_s):
+        return FORWARD if 1.05 < time_s < 1.15 else ZERO
+
+    events = camera(3) + operator(beats(3), asked) + gate(asked, 3)["state"]
+    recording = read_events(tmp_path, events)
+    assert fates(recording) == {"sample": 15}
+    assert recording.labels.actions[5] == pytest.approx(FORWARD)
+
+
+def test_the_pushes_that_collect_adds_are_no_gate(tmp_path):
+    times_s = beats(6.2, rate_hz=5)
+    pushed = sender(times_s, lambda t: ZERO if 2 < t < 3 else (0.1, 0.3) if t > 5.7 else FORWARD)
+    _, labels = samples(read_events(tmp_path, camera(6) + operator(times_s) + pushed))
+    np.testing.assert_allclose(labels, [FORWARD] * 30)
+
+
+@pytest.mark.parametrize("topic", ["cmd_vel", "teleop/cmd_vel"])
+def test_a_stock_teleop_that_drives_through_the_gate_needs_no_operator_topic(tmp_path, topic):
+    messages = gate(lambda _: (0.5, 0.3), 9, lambda t: t > 7, driver=lambda t: POLICY + (t > 3))
+    asked = sender(beats(9, 3), lambda _: (0.5, 0.3), topic=topic)
+    recording = read_events(tmp_path, camera(9) + messages["state"] + messages.get(topic, asked))
+    assert fates(recording) == {"not_driven": 15, "sample": 20, "emergency_stop": 10}
+    np.testing.assert_allclose(samples(recording)[1], [(0.25, 0.3)] * 20)
+
+
+def test_a_gate_that_no_person_drove_is_no_demonstration(tmp_path):
+    messages = gate(lambda _: ZERO, 2, driver=lambda _: POLICY)
+    with pytest.raises(NoDemonstration, match="the gate drove"):
+        read_events(tmp_path, camera(2) + messages["state"] + messages["cmd_vel"])
+
+
+def test_the_live_count_knows_of_the_gate_and_of_blindness(tmp_path):
+    states = gate(lambda _: FORWARD, 8, stopped=lambda t: 1 <= t < 3)["state"]
+    frames = [frame(t, view(t) * (not 5 <= t <= 6)) for t in np.arange(40) / 5]
+    recording = read_events(tmp_path, frames + operator(beats(8)) + states)
+    counter = SampleCounter()
+    for time_s, _, _ in frames:
+        counter.frame(time_s)
+    for time_s in beats(8):
+        counter.operator(time_s, OperatorState(1, time_s, True, *FORWARD))
+    for time_s, _, state in states:
+        counter.gate(time_s, state)
+    for to_s in 5.4, 6.0:
+        counter.blind(5.0, to_s)
+    assert counter.samples_by_kind() == recording.labels.samples_by_kind() == {"unspecified": 24}
