@@ -44,7 +44,7 @@ def find_copies(bags: Sequence[Bag]) -> dict[Path, Bag]:
 
     originals: dict[int, int] = {}
     for number, opening in reversed(list(enumerate(openings))):
-        if not (first := next(filter(None, opening), [])[:_FEW]):
+        if not (first := list(itertools.chain(*opening))[:_FEW]):
             continue
         suspects = set.intersection(*sorted((holders[print_] for print_ in first), key=len))
         for other in sorted(suspects - {number} - originals.keys()):

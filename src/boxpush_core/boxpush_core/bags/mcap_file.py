@@ -11,12 +11,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-import zstandard
 from zlib_ng.zlib_ng import crc32
 
 from boxpush_core.bags import storage
 from boxpush_core.bags.messages import from_ros1
-from boxpush_core.bags.storage import Report, Topic, Wanted, read_exactly, read_integer
+from boxpush_core.bags.records import (
+    DAMAGE,
+    DAMAGED_CHUNK,
+    read_exactly,
+    read_integer,
+    read_records,
+    unpack_chunk,
+)
+from boxpush_core.bags.storage import Report, Topic, Wanted
 
 MAGIC = b"\x89MCAP0\r\n"
 _HEADER, _FOOTER, _SCHEMA, _CHANNEL, _MESSAGE, _CHUNK, _MESSAGE_INDEX = range(1, 8)
@@ -26,27 +33,10 @@ _MESSAGE_HEAD = struct.Struct("<H4xq8x")  # channel, receive time
 _CHUNK_HEAD = struct.Struct("<16xQII")  # unpacked size, its CRC, length of the compression's name
 _INDEX_HEAD = struct.Struct("<2xI")  # length of the entries
 _FOOTER_BODY = struct.Struct("<Q12x")  # where the summary starts
-_DAMAGE = (ValueError, struct.error, zstandard.ZstdError)
 
 
 def read_mcap(path: Path, wanted: Wanted, report: Report) -> Iterator[tuple[Topic, bytes]]:
-    parser = _Parser(path, wanted, report)
-    with storage.open_unpacked(path) as stream:
-        try:
-            if read_exactly(stream, len(MAGIC)) != MAGIC:
-                report("is no MCAP file")
-                return
-            yield from parser.messages(stream)
-            if not parser.complete:
-                raise EOFError
-        except EOFError:
-            report(storage.CUT_OFF)
-        except _DAMAGE as error:
-            if isinstance(error, zstandard.ZstdError) and parser.has_unchecked:
-                storage.refuse_if_altered(path, error)
-            report(storage.DAMAGED)
-        if parser.has_unchecked:
-            storage.check_unpacked_rest(path, stream)
+    return read_records(path, MAGIC, "MCAP file", _Parser(path, wanted, report), report)
 
 
 class _Parser:
@@ -55,7 +45,7 @@ class _Parser:
         self._types: dict[int, str] = {}
         self._channels: dict[int, tuple[Topic, bool]] = {}  # And whether it is of ROS 1.
         self._has_summary_been_read = False
-        self.has_unchecked = False  # Messages that no chunk's CRC covers.
+        self.has_unchecked = False
         self.complete = False
 
     def messages(self, stream: IO[bytes], in_chunk: bool = False) -> Iterator[tuple[Topic, bytes]]:
@@ -107,7 +97,7 @@ class _Parser:
         length -= _CHUNK_HEAD.size
         if not 0 <= name_length + 8 <= length:
             stream.seek(max(length, 0), io.SEEK_CUR)
-            self._lose(storage.DAMAGED_CHUNK)
+            self._lose(DAMAGED_CHUNK)
             return
         compression, stated_length = read_exactly(stream, name_length), read_integer(stream, 8)
         length -= name_length + 8
@@ -117,16 +107,16 @@ class _Parser:
             if stated_length != length or size > storage.MAX_RECORD_BYTES:
                 raise ValueError("not a chunk")
             if compression:
-                records = storage.unpack_chunk(compression.decode(), records, size)
+                records = unpack_chunk(compression.decode(), records, size)
             if is_whole and (len(records) != size or (crc and crc32(records) != crc)):
                 raise ValueError("not what was written")
             self.has_unchecked |= not (crc and is_whole)
             yield from self.messages(io.BytesIO(records), in_chunk=True)
-        except _DAMAGE:
-            self._lose(storage.DAMAGED_CHUNK)
+        except DAMAGE:
+            self._lose(DAMAGED_CHUNK)
         except EOFError:
             if is_whole:
-                self._lose(storage.DAMAGED_CHUNK)
+                self._lose(DAMAGED_CHUNK)
 
     def _check_data(self, length: int, crc: int) -> None:
         """The CRC of all that came before, which few writers set."""
@@ -145,7 +135,7 @@ class _Parser:
         if self._has_summary_been_read:
             return
         self._has_summary_been_read = True
-        with self._path.open("rb") as file, contextlib.suppress(OSError, EOFError, *_DAMAGE):
+        with self._path.open("rb") as file, contextlib.suppress(OSError, EOFError, *DAMAGE):
             file.seek(-_FOOTER_BODY.size - len(MAGIC), io.SEEK_END)
             (start,) = _FOOTER_BODY.unpack(file.read(_FOOTER_BODY.size))
             if file.read() == MAGIC and 0 < start < file.tell():

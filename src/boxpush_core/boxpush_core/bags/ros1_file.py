@@ -11,35 +11,28 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-import zstandard
-from rosbags.rosbag1.reader import Header, Reader, ReaderError, RecordType
+from rosbags.rosbag1.reader import Header, Reader, RecordType
 
 from boxpush_core.bags import storage
 from boxpush_core.bags.messages import from_ros1
-from boxpush_core.bags.storage import Report, Topic, Wanted, read_exactly, read_integer
+from boxpush_core.bags.records import (
+    DAMAGE,
+    DAMAGED_CHUNK,
+    read_exactly,
+    read_integer,
+    read_records,
+    unpack_chunk,
+)
+from boxpush_core.bags.storage import Report, Topic, Wanted
 from boxpush_core.errors import UserError
 
 MAGIC = b"#ROSBAG V2.0\n"
-_DAMAGE = (ValueError, ReaderError, zstandard.ZstdError)
 
 
 def read_ros1(path: Path, wanted: Wanted, report: Report) -> Iterator[tuple[Topic, bytes]]:
-    parser = _Parser(path, wanted, report)
-    with storage.open_unpacked(path) as stream:
-        try:
-            if read_exactly(stream, len(MAGIC)) != MAGIC:
-                report("is no ROS 1 bag of version 2.0")
-                return
-            yield from parser.messages(stream)
-            if not parser.complete:
-                raise EOFError
-        except EOFError:
-            report(storage.CUT_OFF)
-        except _DAMAGE as error:
-            if isinstance(error, zstandard.ZstdError):
-                storage.refuse_if_altered(path, error)
-            report(storage.DAMAGED)
-        storage.check_unpacked_rest(path, stream)
+    return read_records(
+        path, MAGIC, "ROS 1 bag of version 2.0", _Parser(path, wanted, report), report
+    )
 
 
 def indexed_counts(path: Path) -> Counter[Topic]:
@@ -63,6 +56,7 @@ class _Parser:
         self._topics: dict[int, Topic] = {}
         self._index_start = 0  # Until the recorder has closed the file.
         self._has_index_been_read = False
+        self.has_unchecked = True
         self.complete = False
 
     def messages(self, stream: IO[bytes], in_chunk: bool = False) -> Iterator[tuple[Topic, bytes]]:
@@ -103,12 +97,12 @@ class _Parser:
             raise ValueError("not a chunk")
         packed = stream.read(length)
         try:
-            records = storage.unpack_chunk(compression, packed, size)
+            records = unpack_chunk(compression, packed, size)
             if len(packed) == length and len(records) != size:
                 raise ValueError("not what was written")
             yield from self.messages(io.BytesIO(records), in_chunk=True)
-        except _DAMAGE:
-            self._report(storage.DAMAGED_CHUNK)
+        except DAMAGE:
+            self._report(DAMAGED_CHUNK)
             if not self._has_index_been_read:  # It repeats the topics that the chunk defined.
                 self._has_index_been_read = True
                 self._topics |= {number: topic for number, (topic, _) in _index(self._path).items()}

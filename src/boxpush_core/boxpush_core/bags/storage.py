@@ -1,11 +1,9 @@
 """What the readers of the storage formats share."""
 
-import bz2
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, NamedTuple
 
-import lz4.frame
 import zstandard
 from rosbags.typesys.msg import normalize_msgtype
 
@@ -13,10 +11,6 @@ from boxpush_core.errors import UserError
 
 # Far above any camera frame. A length beyond it is damage, and must not be allocated.
 MAX_RECORD_BYTES = 2**30
-
-CUT_OFF = "was cut off, as by a crash"
-DAMAGED = "is damaged, and was read up to the damage"
-DAMAGED_CHUNK = "has a damaged chunk, which was skipped"
 
 
 class Topic(NamedTuple):
@@ -57,45 +51,8 @@ def refuse_if_altered(path: Path, error: zstandard.ZstdError) -> None:
         raise altered(path)
 
 
-def check_unpacked_rest(path: Path, stream: IO[bytes]) -> None:
-    """Goes on to the end of a compressed file, for its checksum."""
-    try:
-        while is_packed(path) and stream.read(2**24):
-            pass
-    except zstandard.ZstdError as error:
-        refuse_if_altered(path, error)
-
-
 def altered(path: Path) -> UserError:
     return UserError(
         f"{path} fails its checksum, which does not tell where it is damaged: "
         "copy it again from the robot, or move it away."
     )
-
-
-def unpack_chunk(compression: str, packed: bytes, most_bytes: int) -> bytes:
-    """As much as `packed` holds, even if its end is missing. A ValueError if it is damaged."""
-    most_bytes += 1  # So that a checksum after the last byte is reached.
-    try:
-        if compression == "zstd":
-            return zstandard.ZstdDecompressor().stream_reader(packed).read(most_bytes)
-        if compression == "lz4":
-            return bytes(lz4.frame.LZ4FrameDecompressor().decompress(packed, most_bytes))
-        if compression == "bz2":
-            return bz2.BZ2Decompressor().decompress(packed, most_bytes)
-    except (zstandard.ZstdError, RuntimeError, OSError) as error:
-        raise ValueError("not what was written") from error
-    raise ValueError("unknown compression")
-
-
-def read_exactly(stream: IO[bytes], length: int) -> bytes:
-    if not 0 <= length <= MAX_RECORD_BYTES:
-        raise ValueError("not a length")
-    data = stream.read(length)
-    if len(data) < length:
-        raise EOFError
-    return data
-
-
-def read_integer(stream: IO[bytes], length: int) -> int:
-    return int.from_bytes(read_exactly(stream, length), "little")
