@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from boxpush_core.arena import Arena, Colour, Goal, load_arena
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import new_file
+from boxpush_core.outputs import claimed_file
 
 WALL_M = 0.04
 WHITE = 255, 255, 255
@@ -119,6 +119,7 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path, help="a .png, .svg or .pdf")
     options = parser.parse_args()
     try:
-        draw(load_arena(options.arena)).savefig(new_file(options.out), dpi=110)
+        with claimed_file(options.out) as path:
+            draw(load_arena(options.arena)).savefig(path, dpi=110)
     except (UserError, OSError, ValueError) as error:
         parser.exit(2, f"draw_arena: {error}\n")

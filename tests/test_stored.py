@@ -29,6 +29,7 @@ def test_a_model_gives_the_same_commands_on_a_bag():
     assert (len(result.episode), dataset.kind) == (30, ["static", "static"])
     assert result.demonstrated[-1] == pytest.approx([0.234997, 0.532533], abs=1e-6)
     assert result.predicted[-1] == pytest.approx([0.0432, 0.148], rel=0.05)
+    assert result.trained_on.sum() == 24
 
 
 def test_a_checkpoint_exports_the_same_model(tmp_path):

@@ -65,7 +65,7 @@ def _five_frames(network: Any) -> bytes:
     length = network.settings.history
 
     def whole(window: Any) -> Any:
-        return network.head.decide(tf.split(network.embed(window), length)).command
+        return network.decide(tf.split(network.embed(window), length)).command
 
     shape = (length, *network.encoder.input_shape[1:])
     return _convert(whole, shape, network.variables.values())

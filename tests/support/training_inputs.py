@@ -8,20 +8,21 @@ from boxpush_core.command import Command
 from boxpush_core.images import RawImage
 
 
-def box_at(side):
+def box_at(side, corner=150):
     """An orange box on a grey floor, from the left edge (1) to the right (-1)."""
     pixels = np.full((120, 160, 3), 150, np.uint8)
+    pixels[:4, :4] = corner  # so that no two frames of a drive need be alike
     left = round(65 - 60 * side)
     pixels[50:90, left : left + 30] = 230, 120, 20
     return RawImage.from_rgb(pixels)
 
 
-def write_steering_bag(path, frames=120, linear=0.2):
+def write_steering_bag(path, frames=120, linear=0.2, first=0):
     """The operator turns towards the box, at up to 1.5 rad/s."""
     with BagWriter(path) as bag:
         for number in range(frames):
-            side = float(np.sin(number * 0.7))
-            bag.frame(1 + number / 5, box_at(side))
+            side = float(np.sin((first + number) * 0.7))
+            bag.frame(1 + number / 5, box_at(side, (first + number) % 256))
             bag.command(1 + number / 5, Command(linear, 1.5 * side))
         bag.command(1 + frames / 5, Command(linear, 0.0))
     return path

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from boxpush_core.errors import UserError
 from boxpush_core.extras import how_to_install
+from boxpush_core.outputs import DISK_FULL
 from boxpush_core.tables import printable
 
 # A table and not a search of the installed packages, so that --help imports nothing.
@@ -122,6 +123,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        if error.errno in DISK_FULL:
+            message = f"{error.filename or 'cannot write'}: {error.strerror}: free some space."
     except ModuleNotFoundError as error:
         message = how_to_install(error.name or "")
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """Where results go, without overwriting earlier ones or leaving half a file."""
 
 import contextlib
+import errno
 import fcntl
 import itertools
 import os
@@ -8,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from boxpush_core.errors import UserError
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def refuse_taken(folder: Path | None) -> None:
@@ -115,5 +118,9 @@ def atomic(path: Path) -> Iterator[Path]:
         with partial.open("rb") as written:
             os.fsync(written.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.errno in DISK_FULL and error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)

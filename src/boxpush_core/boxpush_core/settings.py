@@ -1,10 +1,11 @@
 """YAML files as checked settings, with errors that name the file, the key and the fix."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import pydantic
 from ruamel.yaml import YAML
@@ -40,6 +41,16 @@ class Settings(pydantic.BaseModel):
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+def _path_text(value: Any) -> str:
+    if not (isinstance(value, str | os.PathLike) and os.fspath(value)):
+        raise ValueError(f"expected a path, not {value!r:.60}")
+    return str(value)
+
+
+# Unlike pydantic's own text, it may name a file whose name is not UTF-8.
+PathText = Annotated[str, pydantic.PlainValidator(_path_text)]
 
 
 def nearest(word: object, known: list[str]) -> str:
@@ -138,6 +149,8 @@ def _refuse_doubtful(kind: type[Settings], values: Any, source: object) -> None:
     try:
         if (doubting := _doubting(values)) != values:
             kind.model_validate(doubting)
+    except RecursionError:
+        raise UserError(f"{source}: its values are nested too deeply.") from None
     except pydantic.ValidationError as error:
         for each in error.errors():
             value, key = each["input"], ".".join(map(str, each["loc"]))

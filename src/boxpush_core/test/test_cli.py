@@ -50,6 +50,7 @@ def test_a_path_that_is_not_utf8_does_not_cost_the_result(call):
         (UserError("no bag: name one."), 2, "no bag: name one."),
         (UserError("no bag 'a\nb\x1b[2J'."), 2, r"'a\nb\x1b[2J'"),
         (PermissionError(13, "Permission denied", "a.mcap"), 2, "a.mcap: Permission denied"),
+        (OSError(28, "No space left on device"), 2, "left on device: free some space"),
         (ModuleNotFoundError(name="keras"), 2, "'keras'"),
         (KeyboardInterrupt(), 130, "interrupted"),
     ],

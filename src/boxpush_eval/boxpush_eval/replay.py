@@ -8,8 +8,10 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from boxpush_core.images import RawImage
+from boxpush_core.outputs import atomic
 from boxpush_core.progress import progress
 from boxpush_policy.policy import Policy
+from boxpush_training import trained_frames
 from boxpush_training.dataset import Dataset
 
 QUANTITIES = ("linear (m/s)", "angular (rad/s)")
@@ -22,6 +24,10 @@ class Replay(NamedTuple):
     predicted: NDArray[np.float64]
     demonstrated: NDArray[np.float64]
     episode: NDArray[np.int64]
+    trained_on: NDArray[np.bool_]  # Whether the model learned from this very frame.
+
+    def only(self, rows: NDArray[np.bool_]) -> "Replay":
+        return Replay(*(column[rows] for column in self))  # type: ignore[arg-type]
 
     @property
     def mean_error(self) -> NDArray[np.float64]:
@@ -35,6 +41,7 @@ class Replay(NamedTuple):
 
 
 def replay(policy: Policy, dataset: Dataset) -> Replay:
+    trained_on = trained_frames.find(dataset, policy.info.provenance)
     predicted = np.zeros((len(dataset), 2))
     starts = np.diff(dataset.segment, prepend=-1) != 0
     with progress("replaying", len(dataset), "frames") as bar:
@@ -43,14 +50,15 @@ def replay(policy: Policy, dataset: Dataset) -> Replay:
                 policy.reset()
             predicted[index] = policy.step(RawImage.from_rgb(dataset.read(index)))
             bar.update()
-    samples = dataset.labelled
-    return Replay(
-        predicted[samples], dataset.actions[samples].astype(float), dataset.episode[samples]
-    )
+    everything = Replay(predicted, dataset.actions.astype(float), dataset.episode, trained_on)
+    return everything.only(dataset.labelled)
 
 
 def plot_replay(result: Replay, path: Path) -> None:
-    predicted, demonstrated, episode = (column[:_PLOTTED_SAMPLES] for column in result)
+    """Of the held-out samples, if there are any."""
+    what = "training sample" if result.trained_on.all() else "held-out sample"
+    result = result if result.trained_on.all() else result.only(~result.trained_on)
+    predicted, demonstrated, episode, _ = (column[:_PLOTTED_SAMPLES] for column in result)
     figure = Figure(figsize=(12, 5), layout="constrained")
     rows = figure.subplots(2, sharex=True)
     for column, axes in enumerate(rows):
@@ -60,6 +68,7 @@ def plot_replay(result: Replay, path: Path) -> None:
             axes.axvline(edge + 0.5, color="0.85", zorder=0)
         axes.set(ylabel=QUANTITIES[column])
     shown = f"the first {len(episode)} of {len(result.episode)}"
-    rows[1].set(xlabel=f"sample ({shown}; grey lines part episodes)")
+    rows[1].set(xlabel=f"{what} ({shown}; grey lines part episodes)")
     figure.legend(*rows[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
-    figure.savefig(path, dpi=110)
+    with atomic(path) as partial:
+        figure.savefig(partial, dpi=110)

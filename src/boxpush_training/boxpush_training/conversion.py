@@ -1,6 +1,8 @@
 """Keras -> TFLite graphs with the signature that a robot's policy expects."""
 
-from collections.abc import Iterable
+import contextlib
+import tempfile
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,14 +14,13 @@ from boxpush_training.windows import Floats
 
 
 def float_graph(network: Network) -> bytes:
-    with quiet():
-        return bytes(_converter(network, tf.uint8).convert())
+    with quiet(), _converter(network, tf.uint8) as converter:
+        return bytes(converter.convert())
 
 
 def int8_graph(network: Network, examples: Iterable[tuple[Pixels, Floats]]) -> bytes:
     """`examples` are real frames with their real histories, which set each tensor's range."""
-    with quiet():
-        converter = _converter(network, tf.float32)
+    with quiet(), _converter(network, tf.float32) as converter:
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
         converter.representative_dataset = lambda: (
@@ -29,11 +30,21 @@ def int8_graph(network: Network, examples: Iterable[tuple[Pixels, Floats]]) -> b
         return for_xnnpack(converter.convert())
 
 
-def _converter(network: Network, image_type: tf.DType) -> tf.lite.TFLiteConverter:
+@contextlib.contextmanager
+def _converter(network: Network, image_type: tf.DType) -> Iterator[tf.lite.TFLiteConverter]:
     settings = network.settings
     image = tf.TensorSpec((1, *network.encoder.input_shape[1:]), image_type, "image")
     history = tf.TensorSpec((1, settings.history - 1, settings.embedding), tf.float32, "history")
     owner = tf.Module()
     owner.weights = [variable.value for variable in network.variables.values()]
     step = tf.function(network.step, autograph=False).get_concrete_function(image, history)
-    return tf.lite.TFLiteConverter.from_concrete_functions([step], owner)
+    # The converter would save it too, but hides a failure and makes a graph with no signature.
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            tf.saved_model.save(owner, scratch, signatures=step)
+        except tf.errors.OpError as error:
+            raise OSError(
+                f"the export cannot write to {tempfile.gettempdir()} ({type(error).__name__}): "
+                "free some space, or set TMPDIR to another folder."
+            ) from None
+        yield tf.lite.TFLiteConverter.from_saved_model(scratch)

@@ -1,6 +1,7 @@
 """What training sees of a set of bags. Frames stay on disk; the rest is small arrays."""
 
 import hashlib
+import os
 import resource
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
 from boxpush_policy.frames import YuvRange
+from boxpush_training.dataset_file import Source
 from boxpush_training.dataset_parts import Part, print_skipped, read_parts
 from boxpush_training.sample_cache import Sampling
 
@@ -24,6 +26,8 @@ class Dataset:
     labelled  bool N
     time_s    N: from the start of the frame's bag
     episode   int N: counts from 0 through all bags, and indexes `kind`
+    part      int N: indexes `parts`
+    frame     int N: the place among that part's frames
     segment   int N, ascending: a run of consecutive frames. No window may span two.
     """
 
@@ -48,7 +52,7 @@ class Dataset:
             )
             self.kind += [labels.episodes[index].kind for index in present]
         joined = {name: np.concatenate([part[name] for part in columns]) for name in columns[0]}
-        self._part, self._frame = joined["part"], joined["frame"]
+        self.part, self.frame = joined["part"], joined["frame"]
         self.labelled = joined["labelled"]
         self.actions = np.where(self.labelled[:, None], joined["actions"], np.float32(0))
         self.time_s = joined["time_s"]
@@ -62,7 +66,7 @@ class Dataset:
         """RGB frames, shaped [*indices.shape, height, width, 3]. Threads may call it at once."""
         indices = np.asarray(indices, np.int64)
         out = np.empty((indices.size, self.sampling.height, self.sampling.width, 3), np.uint8)
-        places = self._part[indices.ravel()].tolist(), self._frame[indices.ravel()].tolist()
+        places = self.part[indices.ravel()].tolist(), self.frame[indices.ravel()].tolist()
         for part, frame, pixels in zip(*places, out, strict=True):
             self.parts[part].cache.read_into(frame, pixels)
         return out.reshape(*indices.shape, *out.shape[1:])
@@ -78,7 +82,7 @@ class Dataset:
         """For each bag, JSON that says what was taken from it, wherever the bag lies."""
         return [
             {
-                "name": part.path.resolve().name,
+                "name": os.fsencode(part.path.resolve().name).decode(errors="replace"),
                 "fingerprint": _fingerprint(part),
                 "samples": int(part.labels.is_sample.sum()),
                 "kinds": part.labels.samples_by_kind(),
@@ -88,7 +92,7 @@ class Dataset:
 
 
 def load_dataset(
-    bags: Sequence[str],
+    bags: Sequence[Source],
     *,
     namespace: str | None = None,
     camera_topic: str | None = None,
@@ -99,7 +103,7 @@ def load_dataset(
     yuv_range: YuvRange = "limited",
     allow_empty: bool = False,
 ) -> Dataset:
-    """`bags` are the values of --bags. Whatever is skipped is told on stderr."""
+    """`bags` are the values of --bags, or datasets. Whatever is skipped is told on stderr."""
     # Each bag keeps a file open, and the usual soft limit is 1024.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))

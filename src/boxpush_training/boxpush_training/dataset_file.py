@@ -11,7 +11,7 @@ import pydantic
 from boxpush_core.bags.bag import METADATA, find_bags
 from boxpush_core.errors import UserError
 from boxpush_core.kinds import KIND_PATTERN, check_kind
-from boxpush_core.settings import Settings, parse_settings, read_yaml
+from boxpush_core.settings import PathText, Settings, parse_settings, read_yaml
 
 
 def _listed(value: Any) -> Any:
@@ -59,7 +59,7 @@ class LeaveOut(_Section):
 class Entry(_Section):
     """A bag, or a folder of them."""
 
-    path: str = pydantic.Field(min_length=1)
+    path: PathText
     kind: Kind | None = None
     namespace: str | None = None
     camera_topic: str | None = None
@@ -85,20 +85,30 @@ class DatasetFile(_Section):
         return mix
 
 
-def parse_argument(argument: str) -> DatasetFile:
+# A value of --bags, or what a dataset file would hold.
+Source = str | Path | DatasetFile
+
+
+def parse_argument(argument: Source) -> DatasetFile:
     """One value of --bags, as a dataset file in which paths count from the current folder."""
+    if isinstance(argument, DatasetFile):
+        return _all_located(argument, Path(), "a dataset")
     if not argument:
         raise UserError("--bags got an empty path: name a bag.")
-    entry = _located(Entry(path=argument), Path())
+    entry = _located(Entry(path=str(argument)), Path())
     path = Path(entry.path)
     if path.suffix.lower() not in (".yaml", ".yml") or path.name == METADATA or path.is_dir():
         return DatasetFile(bags=(entry,))
     if entry.kind:
         raise UserError(f"{argument}: a dataset file takes no KIND=; give the kinds inside it.")
     dataset = parse_settings(DatasetFile, read_yaml(path, as_written=True), path)
+    return _all_located(dataset, path.parent, path)
+
+
+def _all_located(dataset: DatasetFile, folder: Path, name: object) -> DatasetFile:
     if not dataset.bags:
-        raise UserError(f"{path} names no bags: list them under 'bags'.")
-    entries = tuple(_located(entry, path.parent) for entry in dataset.bags)
+        raise UserError(f"{name} names no bags: list them under 'bags'.")
+    entries = tuple(_located(entry, folder) for entry in dataset.bags)
     return dataset.model_copy(update={"bags": entries})
 
 

@@ -13,7 +13,7 @@ from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
 from boxpush_core.tables import printable
-from boxpush_training.dataset_file import Entry, LeaveOut, parse_argument
+from boxpush_training.dataset_file import DatasetFile, Entry, LeaveOut, Source, parse_argument
 from boxpush_training.sample_cache import CachedBag, Sampling, cached
 
 
@@ -39,11 +39,11 @@ class Part:
 
 
 def read_parts(
-    arguments: Sequence[str], choice: TopicChoice, sampling: Sampling
+    arguments: Sequence[Source], choice: TopicChoice, sampling: Sampling
 ) -> tuple[list[Part], list[str]]:
     """The bags that were read, and why each of the others was not."""
     # Every path is checked before any long work.
-    datasets = [(argument, parse_argument(str(argument))) for argument in arguments]
+    datasets = [(argument, parse_argument(argument)) for argument in arguments]
     found = {e.path: find_bags(Path(e.path)) for _, dataset in datasets for e in dataset.bags}
     parts: list[Part] = []
     skipped: list[str] = []
@@ -53,7 +53,8 @@ def read_parts(
             for entry in dataset.bags
             for part in _read_entry(entry, found[entry.path], choice, sampling, skipped)
         ]
-        _apply_mix(own, dataset.mix, argument)
+        name = dataset.bags[0].path if isinstance(argument, DatasetFile) else str(argument)
+        _apply_mix(own, dataset.mix, name)
         parts += own
     _refuse_repeats(parts)
     return parts, skipped

@@ -8,6 +8,7 @@ import numpy as np
 
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, RawImage
+from boxpush_core.tables import for_shell
 from boxpush_policy.model_file import ModelInfo, write_model
 from boxpush_policy.policy import Policy
 from boxpush_training.augmentation import augment
@@ -53,7 +54,8 @@ def export(
         raise UserError(
             f"no model was written: int8 commands differ from Keras's by {agreement.difference:.3g}"
             f" of the limits, and {tolerance:g} is allowed. The training is kept: go on with more "
-            f"data or epochs by '--from {folder}', or accept it by '--resume {folder} --tolerance'."
+            f"data or epochs by --from {for_shell(folder)}, or accept it by "
+            f"--resume {for_shell(folder)} --tolerance {agreement.difference + 0.01:.2f}"
         )
     write_model(folder / "float.tflite", float_graph(network), info)
     write_model(folder / "policy.tflite", graph, info)

@@ -1,7 +1,6 @@
 """The epochs of a run. Each step's randomness comes from its number, so a run resumes exactly."""
 
 import math
-import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.progress import progress
 from boxpush_training import checkpoint
 from boxpush_training.augmentation import augment
-from boxpush_training.backend import tf
+from boxpush_training.board import Board
 from boxpush_training.checkpoint import RunState
 from boxpush_training.trainer import Scores, Trainer, add_scores, mean_scores
 from boxpush_training.windows import Batch, Windows
@@ -28,7 +27,7 @@ def fit(
     settings = state.recipe.training
     per_epoch = training.steps_per_epoch(settings.run, settings.batch)
     total = settings.epochs * per_epoch
-    board = _Board(folder / "tensorboard", state)
+    board = Board(folder / "tensorboard", state.epochs)
     saved_s = time.monotonic()
     with progress("training", total - state.step, "steps") as bar:
         for batch in _batches(training, state, per_epoch):
@@ -84,24 +83,3 @@ def _epoch_line(state: RunState) -> str:
         f"epoch {len(state.epochs)}: "
         f"loss {training['cloning']:.4f}, held out {held_out['cloning']:.4f}"
     )
-
-
-class _Board:
-    """TensorBoard's logs."""
-
-    def __init__(self, folder: Path, state: RunState) -> None:
-        # A killed run may have logged epochs that its checkpoint does not hold.
-        shutil.rmtree(folder, ignore_errors=True)
-        self._writers = {
-            part: tf.summary.create_file_writer(str(folder / part))
-            for part in ("training", "validation")
-        }
-        for epoch, scores in enumerate(state.epochs, 1):
-            self.add(epoch, scores)
-
-    def add(self, epoch: int, scores: dict[str, Scores]) -> None:
-        for part, writer in self._writers.items():
-            with writer.as_default(epoch):
-                for name, value in scores[part].items():
-                    tf.summary.scalar(name, value)
-            writer.flush()

@@ -1,4 +1,4 @@
-"""The paper's three losses. A loss gives one value for each window of a batch."""
+"""The losses beside the head's own. A loss gives one value for each window of a batch."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,13 +16,6 @@ class Step(NamedTuple):
 
 
 Loss = Callable[[Step], Tensor]
-
-
-def cloning(command: Tensor, demonstrated: Tensor, delta: float) -> Tensor:
-    """The Huber loss, averaged over both axes."""
-    error = tf.abs(command - demonstrated)
-    near = tf.minimum(error, delta)
-    return tf.reduce_mean(near * (error - near / 2), axis=-1)
 
 
 def routing(expert_weights: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The policy network: encoder, LSTM experts and router, and the predictor that only trains."""
+"""The policy network: encoder, LSTM experts, router, head, and a predictor that only trains."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from boxpush_training.backend import Tensor, keras, tf
 from boxpush_training.encoders import Encoder
+from boxpush_training.heads import HeadMaker, Huber, Outputs
 from boxpush_training.recipe import NetworkSettings, Recipe
 
 State = tuple[Tensor, Tensor]  # an LSTM's hidden and cell state
@@ -13,7 +14,7 @@ State = tuple[Tensor, Tensor]  # an LSTM's hidden and cell state
 
 class Decision(NamedTuple):
     command: Tensor  # [windows, 2], in units of the limits, not yet clipped
-    expert_weights: Tensor  # [windows, experts]
+    outputs: Outputs
     state: State  # the experts' last states, mixed by their weights
 
 
@@ -47,17 +48,17 @@ class Cell(keras.Layer):
         return tf.sigmoid(show) * tf.tanh(cell), cell
 
 
-class Head(keras.Layer):
-    """Embeddings, oldest first -> a command."""
+class Experts(keras.Layer):
+    """Embeddings, oldest first -> `size` numbers from each expert, and the router's weights."""
 
-    def __init__(self, settings: NetworkSettings) -> None:
+    def __init__(self, settings: NetworkSettings, size: int) -> None:
         super().__init__()
         self.cells = [Cell(settings.embedding, settings.hidden) for _ in range(settings.experts)]
-        self.commands = [_dense(settings.hidden, 2) for _ in self.cells]
+        self.readouts = [_dense(settings.hidden, size) for _ in self.cells]
         self.router = _dense(settings.embedding, settings.router_hidden, activation="relu6")
         self.choice = _dense(settings.router_hidden, settings.experts)
 
-    def decide(self, embeddings: list[Tensor]) -> Decision:
+    def consult(self, embeddings: list[Tensor]) -> tuple[Outputs, State]:
         mean = sum(embeddings[1:], embeddings[0]) / len(embeddings)
         weights = tf.nn.softmax(self.choice(self.router(mean)))
         shares = tf.split(weights, len(self.cells), axis=1)
@@ -68,13 +69,13 @@ class Head(keras.Layer):
                 state = cell.step(embedding, state)
             states.append(state)
         hidden, cells = zip(*states, strict=True)
-        commands = [layer(last) for layer, last in zip(self.commands, hidden, strict=True)]
+        each = [layer(last) for layer, last in zip(self.readouts, hidden, strict=True)]
 
         def mix(values: Tensor) -> Tensor:
             parts = [share * value for share, value in zip(shares, values, strict=True)]
             return sum(parts[1:], parts[0])
 
-        return Decision(mix(commands), weights, (mix(hidden), mix(cells)))
+        return Outputs(mix(each), each, weights), (mix(hidden), mix(cells))
 
 
 class Predictor(keras.Layer):
@@ -94,20 +95,21 @@ class Predictor(keras.Layer):
 
 
 class Network:
-    def __init__(self, recipe: Recipe, encoder: Encoder) -> None:
+    def __init__(self, recipe: Recipe, encoder: Encoder, head: HeadMaker = Huber) -> None:
         self.recipe, self.settings = recipe, recipe.network
         image = keras.Input((recipe.input.height, recipe.input.width, 3))
         features = encoder(image, self.settings)
         # Bounded, so that the history that a robot keeps has one known int8 scale.
         embedding = keras.layers.Dense(self.settings.embedding, activation="tanh")(features)
         self.encoder = keras.Model(image, embedding)
-        self.head = Head(self.settings)
+        self.head = head(recipe)
+        self.experts = Experts(self.settings, self.head.size)
         self.predictor = Predictor(self.settings)
 
     @property
     def variables(self) -> dict[str, keras.Variable]:
         """By part and position, as checkpoints name them: Keras's own names are not stable."""
-        parts = {"encoder": self.encoder, "head": self.head, "predictor": self.predictor}
+        parts = {"encoder": self.encoder, "head": self.experts, "predictor": self.predictor}
         return {
             f"{name}/{number}": variable
             for name, part in parts.items()
@@ -117,13 +119,17 @@ class Network:
     def embed(self, frames: Tensor, training: bool = False) -> Tensor:
         return self.encoder(tf.cast(frames, tf.float32), training=training)
 
+    def decide(self, embeddings: list[Tensor]) -> Decision:
+        outputs, state = self.experts.consult(embeddings)
+        return Decision(self.head.decode(outputs), outputs, state)
+
     def step(self, image: Tensor, history: Tensor) -> dict[str, Tensor]:
         """The graph that a robot runs: one new frame, and the embeddings of those before it."""
         embedding = self.embed(image)
         earlier = tf.split(tf.reshape(history, (1, -1)), self.settings.history - 1, axis=1)
-        decision = self.head.decide([*earlier, embedding])
+        decision = self.decide([*earlier, embedding])
         return {
             "command": tf.clip_by_value(decision.command, -1.0, 1.0),
-            "expert_weights": decision.expert_weights,
+            "expert_weights": decision.outputs.expert_weights,
             "embedding": embedding,
         }

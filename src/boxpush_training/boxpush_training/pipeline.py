@@ -9,14 +9,17 @@ from typing import NamedTuple, TypeVar
 
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import locked, new_folder
+from boxpush_core.outputs import claimed_folder, locked
+from boxpush_core.tables import for_shell
 from boxpush_policy.model_file import ModelInfo
-from boxpush_training import checkpoint, imagenet, provenance, schedule
+from boxpush_training import checkpoint, imagenet, provenance, schedule, trained_frames
 from boxpush_training.backend import device_name, seed_everything
 from boxpush_training.checkpoint import Reading, RunState
 from boxpush_training.dataset import Dataset, load_dataset
+from boxpush_training.dataset_file import DatasetFile, Source
 from boxpush_training.encoders import Encoder, compact, mobilenet
 from boxpush_training.export import export
+from boxpush_training.heads import HeadMaker, Huber
 from boxpush_training.loop import fit
 from boxpush_training.losses import Loss
 from boxpush_training.network import Network
@@ -32,10 +35,11 @@ Part = TypeVar("Part")
 
 
 class Extensions(NamedTuple):
-    """Your own encoders and losses, by the names that a recipe gives them."""
+    """Your own encoders, losses and action heads, by the names that a recipe gives them."""
 
     encoders: Mapping[str, Encoder] = {}
     losses: Mapping[str, Loss] = {}
+    heads: Mapping[str, HeadMaker] = {}
 
 
 NO_EXTENSIONS = Extensions()
@@ -54,7 +58,7 @@ class Trained(NamedTuple):
 
 
 def train(
-    bags: Sequence[str | Path],
+    bags: Sequence[Source],
     out: Path | None = None,
     *,
     recipe: str | Recipe | None = None,
@@ -69,72 +73,72 @@ def train(
     camera_topic: str | None = None,
     command_topic: str | None = None,
 ) -> Trained:
-    """Starts a run. The arguments are the options of `boxpush train`."""
-    earlier = checkpoint.read_state(start_from) if start_from else None
-    recipe = _choose_recipe(recipe, earlier)
+    """Starts a run. The arguments are the options of `boxpush train`, or their files as objects."""
+    earlier = checkpoint.read(start_from) if start_from else None
+    recipe = _choose_recipe(recipe, earlier.state if earlier else None)
     if epochs is not None:
         recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
     if world_loss is not None:
         weight = (recipe.loss.world or LossSettings().world) if world_loss else 0
         recipe = recipe.changed({"loss": {"world": weight}})
-    if out:
-        new_folder(out, "train")  # refused now, and not after the bags are read
     reading = Reading(
-        bags=tuple(map(str, bags)),
+        bags=_named(bags),
         namespace=namespace,
         camera_topic=camera_topic,
         command_topic=command_topic,
     )
-    dataset = _read(reading, recipe)
+    with claimed_folder(out, "train") as folder:
+        dataset = _read(reading, recipe)
+        limits = limits_of(dataset)
+        if earlier:  # keeps what the network's outputs mean, unless the new bags are faster
+            limits = Limits(*map(max, limits, earlier.state.limits))
+        training, validation = _split(dataset, recipe, limits)
+        per_epoch = training.steps_per_epoch(recipe.training.run, recipe.training.batch)
+        epochs = schedule.epoch_count(recipe.training, per_epoch)
+        recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
 
-    limits = limits_of(dataset)
-    if earlier:  # keeps what the network's outputs mean, unless the new bags are faster
-        limits = Limits(*map(max, limits, earlier.limits))
-    training, validation = _split(dataset, recipe, limits)
-    per_epoch = training.steps_per_epoch(recipe.training.run, recipe.training.batch)
-    epochs = schedule.epoch_count(recipe.training, per_epoch)
-    recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})
-
-    pretrained = recipe.network.encoder == "mobilenet" and not start_from
-    weights = imagenet.load_weights(imagenet_weights) if pretrained else None
-    trainer = _build(recipe, seed, extensions, weights)
-    if start_from:
-        checkpoint.restore(start_from, trainer.network.variables)
-    state = RunState(
-        recipe=recipe,
-        seed=seed,
-        reading=reading,
-        samples_sha256=provenance.samples_sha256(dataset),
-        limits=limits,
-        provenance={
-            "bags": dataset.sources,
-            "recipe": recipe.model_dump(mode="json"),
-            "seed": seed,
-            "code": provenance.code_version(),
-            "started_from": earlier and earlier.provenance,
-        },
-    )
-    folder = new_folder(out, "train")
-    with _alone_in(folder):
+        pretrained = recipe.network.encoder == "mobilenet" and not earlier
+        weights = imagenet.load_weights(imagenet_weights) if pretrained else None
+        trainer = _build(recipe, seed, extensions, weights)
+        if earlier:
+            earlier.restore(trainer.network.variables)
+        state = RunState(
+            recipe=recipe,
+            seed=seed,
+            reading=reading,
+            samples_sha256=provenance.samples_sha256(dataset),
+            limits=limits,
+            provenance={
+                "bags": dataset.sources,
+                trained_frames.KEY: trained_frames.record(dataset, training.index),
+                "recipe": recipe.model_dump(mode="json"),
+                "seed": seed,
+                "code": provenance.code_version(),
+                "started_from": earlier.state.provenance if earlier else None,
+            },
+        )
         checkpoint.write(folder, state, trainer.variables)
-        return _finish(trainer, training, validation, state, folder, tolerance)
+        with _resumable(folder):
+            return _finish(trainer, training, validation, state, folder, tolerance)
 
 
 def resume(
     folder: Path,
-    bags: Sequence[str | Path] | None = None,
+    bags: Sequence[Source] | None = None,
     *,
     tolerance: float = DEFAULT_TOLERANCE,
     extensions: Extensions = NO_EXTENSIONS,
 ) -> Trained:
     """Goes on from a run's last checkpoint. Give `bags` only if they have moved."""
-    checkpoint.read_state(folder)
-    with _alone_in(folder):
-        state = checkpoint.read_state(folder)
+    checkpoint.read(folder)
+    busy = f"{folder} is still training: wait for it, or stop it first."
+    with locked(folder, busy), _resumable(folder):
+        last, again = checkpoint.read(folder), f"--from {for_shell(folder)}"
+        state = last.state
         if (folder / "policy.tflite").exists() and (folder / "report.html").exists():
-            raise UserError(f"{folder} is finished: to train it further, use '--from {folder}'.")
+            raise UserError(f"{folder} is finished: to train it further, use {again}")
         if bags:
-            moved = {"bags": tuple(map(str, bags)), "directory": str(Path.cwd())}
+            moved = {"bags": _named(bags), "directory": str(Path.cwd())}
             state = state.model_copy(update={"reading": state.reading.model_copy(update=moved)})
         if not Path(state.reading.directory).is_dir():
             raise UserError(f"{state.reading.directory} is gone: name the run's bags with --bags.")
@@ -142,11 +146,11 @@ def resume(
         if provenance.samples_sha256(dataset) != state.samples_sha256:
             raise UserError(
                 f"the bags no longer give the samples that {folder} began with: name the original "
-                f"ones with --bags, or train on these with '--from {folder}'."
+                f"ones with --bags, or train on these with {again}"
             )
         training, validation = _split(dataset, state.recipe, state.limits)
         trainer = _build(state.recipe, state.seed, extensions, None)
-        checkpoint.restore(folder, trainer.variables)
+        last.restore(trainer.variables)
         return _finish(trainer, training, validation, state, folder, tolerance)
 
 
@@ -160,6 +164,10 @@ def _choose_recipe(chosen: str | Recipe | None, earlier: RunState | None) -> Rec
             "make them the same, or leave --recipe out."
         )
     return recipe
+
+
+def _named(bags: Sequence[Source]) -> tuple[str | DatasetFile, ...]:
+    return tuple(bag if isinstance(bag, DatasetFile) else str(bag) for bag in bags)
 
 
 def _read(reading: Reading, recipe: Recipe) -> Dataset:
@@ -183,10 +191,12 @@ def _build(
         "mobilenet": functools.partial(mobilenet, weights=weights),
         **extensions.encoders,
     }
+    heads: dict[str, HeadMaker] = {"huber": Huber, **extensions.heads}
     encoder = _find("encoder", recipe.network.encoder, encoders)
     losses = {name: _find("loss", name, extensions.losses) for name in recipe.loss.extra}
+    head = _find("head", recipe.network.head, heads)
     seed_everything(seed)
-    return Trainer(Network(recipe, encoder), recipe, losses)
+    return Trainer(Network(recipe, encoder, head), recipe, losses)
 
 
 def _find(what: str, name: str, known: Mapping[str, Part]) -> Part:
@@ -199,12 +209,11 @@ def _find(what: str, name: str, known: Mapping[str, Part]) -> Part:
 
 
 @contextlib.contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
+def _resumable(folder: Path) -> Iterator[None]:
     try:
-        with locked(folder, f"{folder} is still training: wait for it, or stop it first."):
-            yield
-    except KeyboardInterrupt:
-        print(f"To go on: boxpush train --resume {folder}", file=sys.stderr)
+        yield
+    except (KeyboardInterrupt, OSError):
+        print(f"To go on: boxpush train --resume {for_shell(folder)}", file=sys.stderr)
         raise
 
 

@@ -33,6 +33,7 @@ class Convolution(Settings):
 
 class NetworkSettings(Settings):
     encoder: str = "mobilenet"
+    head: str = "huber"
     embedding: Width = 36
     history: int = Field(default=5, ge=2, le=32)
     experts: int = Field(default=2, ge=1, le=16)
@@ -115,14 +116,14 @@ class Recipe(Settings):
 
 
 def load_recipe(name: str) -> Recipe:
-    """A shipped recipe, or a user's file, which holds only what differs from its `base`."""
+    """A shipped recipe, or a user's file. Each holds only what differs from its `base`."""
     path = shipped_or_file(name, RECIPES, "recipe")
     values = read_yaml(path) or {}
-    if not isinstance(values, Mapping) or path.parent == RECIPES:
-        return parse_settings(Recipe, values, path).model_copy(update={"base": path.stem})
-    base = values.get("base") or DEFAULT_RECIPE
-    parse_settings(_Base, {"base": base}, path)
-    return load_recipe(base).changed({**values, "base": base}, path)
+    if not isinstance(values, Mapping):
+        return parse_settings(Recipe, values, path)
+    base = parse_settings(_Base, {"base": values.get("base") or DEFAULT_RECIPE}, path).base
+    start = Recipe() if path == RECIPES / f"{base}.yaml" else load_recipe(base)
+    return start.changed({**values, "base": path.stem if path.parent == RECIPES else base}, path)
 
 
 class _Base(Settings):

@@ -58,7 +58,7 @@ class CachedBag:
             if zlib.crc32(content := file.read(size)) != checksum:
                 raise ValueError(f"{path} is damaged")
         index = np.load(io.BytesIO(content), allow_pickle=False)
-        self._checksums = index["checksums"]
+        self.checksums = index["checksums"]
         details = json.loads(index["details"].tobytes())
         self.key: str = details["key"]
         self.frames_sha256: str = details["frames_sha256"]
@@ -81,7 +81,7 @@ class CachedBag:
     def _intact(self, frame: int, out: Pixels) -> bool:
         # Not a memory map, whose pages would count as the process's own.
         size = os.preadv(self._descriptor, [out.data], frame * out.nbytes)
-        return bool(size == out.nbytes and zlib.crc32(out.data) == self._checksums[frame])
+        return bool(size == out.nbytes and zlib.crc32(out.data) == self.checksums[frame])
 
 
 def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
@@ -106,7 +106,7 @@ def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
             _write(partial, key, bag, choice, sampling)
             return CachedBag(partial, read_again)
     except OSError as error:
-        if error.filename is not None:
+        if error.filename not in (None, str(path)):
             raise
         # No UserError, which would pass for a fault of the bag.
         raise OSError(

@@ -100,11 +100,12 @@ class Trainer:
         embeddings = network.embed(frames, training)
         history = tf.gather(embeddings, batch.history)
         steps = tf.unstack(history, network.settings.history, axis=1)
-        decision = network.head.decide(steps)
-        step = losses.Step(decision.command, batch.demonstrated, decision.expert_weights, history)
+        decision = network.decide(steps)
+        outputs = decision.outputs
+        step = losses.Step(decision.command, batch.demonstrated, outputs.expert_weights, history)
 
         values = {
-            "cloning": losses.cloning(step.command, step.demonstrated, settings.huber_delta),
+            "cloning": network.head.loss(outputs, batch.demonstrated),
             "routing": losses.routing(step.expert_weights),
         }
         if settings.world:

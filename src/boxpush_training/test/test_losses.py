@@ -3,14 +3,21 @@ import pytest
 
 from boxpush_training import losses
 from boxpush_training.backend import tf
+from boxpush_training.heads import Huber, Outputs
+from boxpush_training.recipe import Recipe
 
 
 def test_cloning_is_quadratic_near_the_target_and_linear_beyond_delta():
     command = tf.constant([[0.5, -1.0], [0.0, 0.05]])
     demonstrated = tf.constant([[0.0, 1.0], [0.0, 0.0]])
+
+    def cloning(delta):
+        head = Huber(Recipe().changed({"loss": {"huber_delta": delta}}))
+        return head.loss(Outputs(command, [command], tf.ones((2, 1))), demonstrated)
+
     # delta 1: (0.5² / 2 + (2 - 0.5)) / 2. delta 0.1: (0.1 * 0.45 + 0.1 * 1.95) / 2.
-    assert losses.cloning(command, demonstrated, 1.0).numpy() == pytest.approx([0.8125, 0.000625])
-    assert losses.cloning(command, demonstrated, 0.1).numpy() == pytest.approx([0.12, 0.000625])
+    assert cloning(1.0).numpy() == pytest.approx([0.8125, 0.000625])
+    assert cloning(0.1).numpy() == pytest.approx([0.12, 0.000625])
 
 
 def test_routing_is_the_sum_of_w_log_w():

@@ -1,13 +1,16 @@
 import functools
+import hashlib
+import zlib
 
 import numpy as np
 import pytest
+from safetensors.numpy import save
 
 from boxpush_core.errors import UserError
 from boxpush_training import encoders, imagenet, mobilenet
 from boxpush_training.backend import keras, seed_everything, tf
 from boxpush_training.conversion import int8_graph
-from boxpush_training.network import Cell, Head, Network
+from boxpush_training.network import Cell, Experts, Network
 from boxpush_training.recipe import NetworkSettings, load_recipe
 from boxpush_training.trainer import Trainer
 from boxpush_training.windows import Batch
@@ -74,7 +77,7 @@ def test_the_paper_recipe_has_the_papers_size_and_learns_all_of_it(weights):
         return sum(np.prod(v.shape) for part in parts for v in part.trainable_weights) / 1e6
 
     assert millions(network.encoder.get_layer("backbone")) == 2.223872
-    assert round(millions(network.encoder, network.head), 1) == 2.4
+    assert round(millions(network.encoder, network.experts), 1) == 2.4
     places, ones = np.arange(14).reshape(2, 7), np.ones((2, 2), np.float32)
     frames = np.random.default_rng(0).integers(0, 256, (2, 7, 72, 96, 3), np.uint8)
     batch = Batch(frames, places[:, :5], places[:, 5:], ones, ones, ones[0], places[:, 4])
@@ -93,6 +96,23 @@ def test_other_weights_are_refused(weights, tmp_path):
     (tmp_path / "page.html").write_text("<html>Not found</html>")
     with pytest.raises(UserError, match="not a whole safetensors file"):
         imagenet.load_weights(tmp_path / "page.html")
+
+
+@pytest.mark.parametrize("published", [True, False])
+def test_damaged_weights_are_refused(weights, tmp_path, monkeypatch, published):
+    bias, path = np.ones(1000, np.float32), tmp_path / "weights"
+    content = bytearray(save(weights | {"classifier.bias": bias}))
+    if published:  # of which any flipped bit shows
+        monkeypatch.setattr(imagenet, "_SHA256", hashlib.sha256(content).hexdigest())
+        monkeypatch.setattr(imagenet, "_CLASSIFIER_BIAS_CRC32", zlib.crc32(bias))
+    path.write_bytes(content)
+    assert imagenet.load_weights(path).keys() > weights.keys()
+    content[10**6 : 10**6 + 512] = (
+        [content[10**6] ^ 1, *content[10**6 :][1:512]] if published else bytes(512)
+    )
+    path.write_bytes(content)
+    with pytest.raises(UserError, match="damaged"):
+        imagenet.load_weights(path)
 
 
 def test_with_no_network_the_message_says_how_to_give_the_weights(monkeypatch, tmp_path):
@@ -119,12 +139,12 @@ def test_our_cell_is_keras_lstm():
 @pytest.mark.parametrize("experts", [1, 3])
 def test_the_command_mixes_the_experts_by_a_router_that_sees_only_the_mean(experts):
     seed_everything(0)
-    head = Head(NetworkSettings(experts=experts, embedding=4, hidden=8))
-    for number, layer in enumerate(head.commands):
-        layer.set_weights([np.zeros((8, 2)), np.array([number, 1.0])])
+    layer = Experts(NetworkSettings(experts=experts, embedding=4, hidden=8), 2)
+    for number, readout in enumerate(layer.readouts):
+        readout.set_weights([np.zeros((8, 2)), np.array([number, 1.0])])
     history = list(tf.random.normal((5, 6, 4)))
-    decision = head.decide(history)
-    weights = decision.expert_weights.numpy()
-    np.testing.assert_allclose(decision.command[:, 0], weights @ np.arange(experts), atol=1e-6)
-    np.testing.assert_allclose(decision.command[:, 1], 1, atol=1e-6)
-    np.testing.assert_allclose(head.decide(history[::-1]).expert_weights, weights, atol=1e-6)
+    outputs, _ = layer.consult(history)
+    weights = outputs.expert_weights.numpy()
+    np.testing.assert_allclose(outputs.mixed[:, 0], weights @ np.arange(experts), atol=1e-6)
+    np.testing.assert_allclose(outputs.mixed[:, 1], 1, atol=1e-6)
+    np.testing.assert_allclose(layer.consult(history[::-1])[0].expert_weights, weights, atol=1e-6)

@@ -10,14 +10,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from boxpush_core.cli import main
 from boxpush_core.errors import UserError
+from boxpush_core.outputs import locked
 from boxpush_policy.frames import to_input
 from boxpush_policy.policy import Policy
 from boxpush_training import checkpoint, conversion, pipeline
 from boxpush_training.backend import tf
+from boxpush_training.dataset_file import DatasetFile
+from boxpush_training.recipe import load_recipe
 from boxpush_training.trainer import Trainer
 from browser import opened
 from graphs import float_operators, xnnpack_takes_all
@@ -119,6 +123,23 @@ def test_the_report_opens_in_a_browser(trained):
         assert page.locator("h3").all_inner_texts() == ["Expert 1", "Expert 2"]
 
 
+def test_replay_tells_training_frames_by_their_pixels_and_scores_the_others(
+    trained, tmp_path, capfd
+):
+    def replayed(name, **options):
+        bag = write_steering_bag(tmp_path / name, **options)
+        assert main(["replay", "--model", str(trained.model), "--bags", str(bag), "--json"]) == 0
+        return json.loads(capfd.readouterr().out)
+
+    relabelled = replayed("relabelled", linear=0.1)
+    assert relabelled["trained_on"] == [True] * 108 + [False] * 12
+    assert relabelled["mean_absolute_error"][1] == pytest.approx(
+        trained.angular_error_rad_s, abs=0.05
+    )
+    assert replayed("cut out", first=20, frames=60)["mean_absolute_error"] is None
+    assert not any(replayed(ODD_NAME, first=130)["trained_on"])
+
+
 def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(trained, bag, recipe, tmp_path):
     killed = subprocess.run([sys.executable, "-c", KILLED, bag, recipe], cwd=tmp_path)
     assert killed.returncode == -signal.SIGKILL
@@ -138,12 +159,13 @@ def test_ctrl_c_leaves_a_checkpoint_and_says_how_to_go_on(
     monkeypatch.setattr(Trainer, "learn", lambda *_: signal.raise_signal(signal.SIGINT))
     first_weights = []
     for seed in 1, 2:
+        out = tmp_path / f"run {seed}"
         with pytest.raises(KeyboardInterrupt):
-            pipeline.train([bag], tmp_path / str(seed), recipe=recipe, seed=seed)
+            pipeline.train([bag], out, recipe=recipe, seed=seed)
         lines = capsys.readouterr().err.splitlines()
         assert lines[0].startswith(("Training on the CPU", "Training on the GPU"))
-        assert lines[-1].endswith(f"--resume {tmp_path / str(seed)}")
-        first_weights.append(load_file(tmp_path / str(seed) / checkpoint.FILE_NAME)["encoder/0"])
+        assert lines[-1].endswith(f"--resume '{out}'")
+        first_weights.append(load_file(out / checkpoint.FILE_NAME)["encoder/0"])
     assert (first_weights[0] != first_weights[1]).all()
 
 
@@ -163,11 +185,14 @@ def test_a_model_that_disagrees_is_not_written_and_the_training_is_kept(unexport
 def test_fine_tuning_starts_from_the_earlier_run(trained, tmp_path):
     slower = write_steering_bag(tmp_path / "slower", frames=40, linear=0.15)
     earlier = trained.model.parent
+    dataset = DatasetFile(bags=[{"path": slower, "leave_out": {"spans": {"from_s": 7}}}])
     tuned = pipeline.train(
-        [slower], tmp_path / "run", start_from=earlier, epochs=1, world_loss=False
+        [dataset], tmp_path / "run", start_from=earlier, epochs=1, world_loss=False
     )
     before, after = (checkpoint.read_state(run).epochs[0] for run in (earlier, tmp_path / "run"))
     assert after["training"]["angular_error"] < before["training"]["angular_error"] / 2
+    assert tuned.training_samples + tuned.validation_samples == 35
+    assert checkpoint.read_state(tmp_path / "run").reading.bags == (dataset,)
     assert "world" in before["training"]
     assert "world" not in after["training"]
     info = Policy.load(tuned.model).info
@@ -184,16 +209,15 @@ def test_runs_that_cannot_go_on_are_refused(trained, unexported, bag, tmp_path):
         pipeline.train([bag], tmp_path / "new", start_from=unexported, recipe="paper")
     with pytest.raises(UserError, match="no longer give the samples"):
         pipeline.resume(unexported, [write_steering_bag(tmp_path / "other", linear=0.1)])
-    with pipeline._alone_in(unexported), pytest.raises(UserError, match="still training"):
+    with locked(unexported, ""), pytest.raises(UserError, match="still training"):
         pipeline.resume(unexported)
 
     path = unexported / checkpoint.FILE_NAME
     path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(UserError, match="damaged"):
         pipeline.resume(unexported)
-    save_file({}, path, {"boxpush": '{"format_version": 2}'})
-    with pytest.raises(UserError, match="later boxpush"):
-        pipeline.resume(unexported)
+    with pytest.raises(UserError, match="damaged"):
+        pipeline.train([bag], tmp_path / "new", start_from=unexported)
 
 
 def test_a_recipe_cannot_name_code_to_import(bag, tmp_path):
@@ -202,11 +226,27 @@ def test_a_recipe_cannot_name_code_to_import(bag, tmp_path):
         pipeline.train([bag], tmp_path / "run", recipe=str(tmp_path / "own.yaml"))
 
 
-def test_the_example_adds_an_encoder_and_a_loss(tmp_path, monkeypatch):
-    example = Path(__file__).parents[3] / "examples/own_encoder_and_loss.py"
-    bag = write_steering_bag(tmp_path / "bag", frames=20)
-    monkeypatch.setattr(sys, "argv", [str(example), str(bag), str(tmp_path / "run")])
+def run_example(name, bag, out, monkeypatch, epochs):
+    quick = {"epochs": epochs, "min_steps": 0, "batch": 32, "run": 8, "learning_rate": 2e-3}
+    shortened = load_recipe("compact").changed({"training": quick})
+    monkeypatch.setattr("boxpush_training.recipe.load_recipe", lambda _: shortened)
+    example = Path(__file__).parents[3] / "examples" / name
+    monkeypatch.setattr(sys, "argv", [str(example), str(bag), str(out)])
     runpy.run_path(str(example), run_name="__main__")
+
+
+def test_the_example_adds_an_action_head_that_drives_the_robot(bag, tmp_path, monkeypatch):
+    run_example("own_action_head.py", bag, tmp_path / "run", monkeypatch, epochs=20)
+    sides, commands = drive(tmp_path / "run/policy.tflite")
+    assert np.abs(commands[:, 0] - 0.2).mean() < 0.02
+    assert np.abs(commands[:, 1] - 1.5 * sides).mean() < 0.5
+    assert checkpoint.read(tmp_path / "run").arrays["head/6"].shape == (64, 6)
+    assert set(float_operators((tmp_path / "run/policy.tflite").read_bytes())) == {"SOFTMAX"}
+
+
+def test_the_example_adds_an_encoder_and_a_loss(tmp_path, monkeypatch):
+    bag = write_steering_bag(tmp_path / "bag", frames=20)
+    run_example("own_encoder_and_loss.py", bag, tmp_path / "run", monkeypatch, epochs=3)
     recipe = Policy.load(tmp_path / "run/policy.tflite").info.provenance["recipe"]
     assert recipe["network"]["encoder"] == "pooled"
     last = checkpoint.read_state(tmp_path / "run").epochs[-1]["validation"]

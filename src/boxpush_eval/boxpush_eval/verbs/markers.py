@@ -6,6 +6,7 @@ from pathlib import Path
 from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
+from boxpush_core.outputs import claimed_file
 from boxpush_eval.overhead import ARENA_IDS, PAPERS_MM, ROBOT_IDS
 
 
@@ -33,18 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    from boxpush_core.outputs import new_file
-
     ids = sorted({marker for some in options.ids for marker in some})
     if options.no_arena and not ids:
         raise UserError("there is nothing to print: give --ids, or leave out --no-arena.")
     if options.out.suffix.lower() != ".pdf":
         raise UserError(f"the sheet is a PDF: end --out in .pdf, as in {options.out}.pdf.")
-    path = new_file(options.out)
+    with claimed_file(options.out) as path:
+        from boxpush_eval.overhead.sheet import write_sheet
 
-    from boxpush_eval.overhead.sheet import write_sheet
-
-    pages = write_sheet(path, ids, not options.no_arena, options.paper)
+        pages = write_sheet(path, ids, not options.no_arena, options.paper)
     arena_ids = [] if options.no_arena else list(ARENA_IDS)
     return Outcome(
         f"Wrote {path}. Print its {pages} page{'s' * (pages > 1)} at 100%, and check the ruler.",

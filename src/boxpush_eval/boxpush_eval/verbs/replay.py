@@ -1,12 +1,13 @@
 """`boxpush replay`: a policy's commands beside the operator's."""
 
 import argparse
+import contextlib
 from pathlib import Path
 
 from boxpush_core.arguments import add_bag_arguments
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import new_file
+from boxpush_core.outputs import claimed_file
 from boxpush_core.tables import table
 from boxpush_eval import SHIPPED_MODEL
 
@@ -26,10 +27,13 @@ def run(options: argparse.Namespace) -> Outcome:
 
     if options.plot and options.plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise UserError(f"cannot draw into {options.plot}: end its name in .png, .pdf or .svg.")
-    plot = options.plot and new_file(options.plot)
     read_model(options.model)
     check_bags(options.bags)
+    with claimed_file(options.plot) if options.plot else contextlib.nullcontext():
+        return _replay(options)
 
+
+def _replay(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.replay import QUANTITIES, plot_replay, replay
     from boxpush_policy.policy import Policy
     from boxpush_training.dataset import load_dataset
@@ -45,12 +49,18 @@ def run(options: argparse.Namespace) -> Outcome:
         height=policy.info.height,
     )
     result = replay(policy, dataset)
-    if plot:
-        plot_replay(result, plot)
-    errors = {"this policy": result.mean_error, "the best fixed command": result.constant_error}
+    if options.plot:
+        plot_replay(result, options.plot)
+    held_out, trained = result.only(~result.trained_on), int(result.trained_on.sum())
+    document = {name: column.tolist() for name, column in result._asdict().items()}
+    if not len(held_out.episode):
+        text = f"No result: the model was trained on all {trained} samples. Give it other bags."
+        return Outcome(text, document | {"mean_absolute_error": None})
+    errors = {"this policy": held_out.mean_error, "the best fixed command": held_out.constant_error}
     text = table(
-        [f"mean absolute error, {len(result.episode)} samples", *QUANTITIES],
+        [f"mean absolute error, {len(held_out.episode)} held-out samples", *QUANTITIES],
         ([name, *(f"{value:.4f}" for value in error)] for name, error in errors.items()),
     )
-    document = {name: column.tolist() for name, column in result._asdict().items()}
-    return Outcome(text, document | {"mean_absolute_error": result.mean_error.tolist()})
+    if trained:
+        text += f"\nLeft out: {trained} samples that the model was trained on."
+    return Outcome(text, document | {"mean_absolute_error": held_out.mean_error.tolist()})

@@ -1,5 +1,5 @@
 # A small encoder trained from scratch, for the demo and for studies on a CPU.
-# Keys not named here are as in paper.yaml.
+base: paper
 network:
   encoder: compact
   convolutions:

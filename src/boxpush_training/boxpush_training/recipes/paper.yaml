@@ -1,4 +1,5 @@
 # The paper's Table 1 and nothing more: independent windows, no augmentation. It wants a GPU.
+base: paper # The same values are the defaults in recipe.py.
 input: {width: 96, height: 72}
 network:
   encoder: mobilenet

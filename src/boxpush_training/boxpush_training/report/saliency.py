@@ -20,7 +20,7 @@ def saliency(network: Network, windows: Windows, places: Indices) -> Pixels:
     newest = tf.constant(history[:, -1], tf.float32)
     with tf.GradientTape(persistent=True) as tape:
         tape.watch(newest)
-        axes = tf.unstack(network.head.decide([*earlier, network.embed(newest)]).command, axis=1)
+        axes = tf.unstack(network.decide([*earlier, network.embed(newest)]).command, axis=1)
     strengths = np.abs([tape.gradient(axis, newest) for axis in axes]).sum(axis=(0, -1))
 
     pictures = []

@@ -1,12 +1,13 @@
 """boxpush inspect: shows what training would see in bags."""
 
 import argparse
+import contextlib
 import tempfile
 from pathlib import Path
 
 from boxpush_core.arguments import add_bag_arguments
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import new_file, new_folder
+from boxpush_core.outputs import claimed_file, claimed_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +24,13 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_training.dataset_file import check_bags
 
     check_bags(options.bags)
-    npz_path = options.npz and new_file(options.npz)
-    folder = options.out and new_folder(options.out, "inspect")
+    with contextlib.ExitStack() as claims:
+        return _inspect(options, claims)
+
+
+def _inspect(options: argparse.Namespace, claims: contextlib.ExitStack) -> Outcome:
+    folder = options.out and claims.enter_context(claimed_folder(options.out, "inspect"))
+    npz_path = options.npz and claims.enter_context(claimed_file(options.npz))
 
     from boxpush_training.dataset import load_dataset
     from boxpush_training.inspection import npz, page, summary
@@ -39,7 +45,7 @@ def run(options: argparse.Namespace) -> Outcome:
     # The usual place would be inside the bag, after `cd BAG`.
     if not folder and any(Path.cwd().is_relative_to(part.path.resolve()) for part in dataset.parts):
         folder = Path(tempfile.mkdtemp(prefix="boxpush-inspect-"))
-    page_path = (folder or new_folder(None, "inspect")) / "inspect.html"
+    page_path = (folder or claims.enter_context(claimed_folder(None, "inspect"))) / "inspect.html"
 
     document = summary.summarise(dataset)
     page.write(page_path, dataset, document)
