@@ -64,18 +64,27 @@ def main() -> None:
     ssh = ["ssh", *shlex.split(job["ssh_arguments"])]
     for option, value in job["ssh_options"].items():
         ssh += [option, str(value)] if value else []
-    source = f"{job['host']}:{job['robot']['folder']}"
+    survey = json.loads(job["survey"])
+    source = f"{job['host']}:{survey['folder']}"
     out = Path(job["out"])
     out.mkdir(exist_ok=True)
     fcntl.flock(os.open(out, os.O_RDONLY), fcntl.LOCK_EX)  # Against a second pull.
     verified, new, problems = {}, 0, []
-    for name, files in job["robot"]["finished"].items():
+    for name, files in survey["finished"].items():
         try:
             new += fetch(ssh, source, name, files, out)
             verified[name] = files
         except OSError as error:
-            problems.append(f"{name}: {error}")
-    json.dump({"verified": verified, "new": new, "problems": problems}, sys.stdout)
+            problems.append(f"; {name}: {error} (pull again)")
+    remarks = [f"; {name} is still being recorded" for name in survey["recording"]] + problems
+    result = {
+        "new": new,
+        "known": len(verified) - new,
+        "failed": bool(problems),
+        "remarks": "".join(remarks).encode(errors="backslashreplace").decode(),
+        "request_to_free": json.dumps(job["request"] | {"bags": verified}),
+    }
+    json.dump(result, sys.stdout)
 
 
 if __name__ == "__main__":

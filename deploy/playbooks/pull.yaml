@@ -1,7 +1,6 @@
 - name: Pull the bags
   hosts: robots
   vars:
-    found: "{{ surveyed.stdout_lines[-1] | from_json }}"
     fetched: "{{ copied.stdout | from_json }}"
   tasks:
     - name: Checksum the finished bags
@@ -17,7 +16,9 @@
     - name: Prepare the transfer
       ansible.builtin.set_fact:
         transfer:
-          robot: "{{ found }}"
+          # Left as text, here and back: Ansible refuses a file name that is not UTF-8.
+          survey: "{{ surveyed.stdout_lines[-1] }}"
+          request: "{{ request }}"
           out: "{{ job.out }}/{{ inventory_hostname }}"
           host: "{{ ansible_host }}"
           ssh_arguments: "{{ ssh_patience }} {{ ansible_ssh_common_args | default('') }}"
@@ -37,20 +38,18 @@
       register: copied
 
     - name: Free the verified bags
-      when: job.free and fetched.verified | length > 0
+      when: job.free and fetched.new + fetched.known > 0
       become: true
       timeout: 7200
       ansible.builtin.command:
         argv: "{{ agent + ['free'] }}"
-        stdin: "{{ request | combine({'bags': fetched.verified}) | to_json }}"
+        stdin: "{{ fetched.request_to_free }}"
       changed_when: true
       register: freed
 
     - name: Report
-      failed_when: fetched.problems | length > 0
+      failed_when: fetched.failed
       ansible.builtin.debug:
         msg: >-
-          {{ fetched.new }} new, {{ fetched.verified | length - fetched.new }} already here,
-          {{ freed.stdout_lines[-1] | default(0) }} freed
-          {%- for name in found.recording %}; {{ name }} is still being recorded{% endfor %}
-          {%- for problem in fetched.problems %}; {{ problem }} (pull again){% endfor %}
+          {{ fetched.new }} new, {{ fetched.known }} already here,
+          {{ freed.stdout_lines[-1] | default(0) }} freed{{ fetched.remarks }}

@@ -77,7 +77,7 @@ def test_a_rollback_spares_a_robot_that_had_the_latest_model_all_along(fleet):
 def test_pull_frees_what_it_verified_and_leaves_a_recording_alone(fleet):
     first, second = fleet.robot("mouse1"), fleet.robot("mouse2")
     content = (bag(first, "day 1/it's {{ x }} $HOME*") / "0.mcap").read_bytes()
-    (first / "bags/B.MCAP").write_bytes(b"bare")
+    (first / "bags/caf\udce9.MCAP").write_bytes(b"bare")  # Named in Latin-1.
     for name in "blocked/run", "fine":
         bag(second, name)
     out = fleet.folder / "$HOME {{ bags }}"
@@ -90,7 +90,7 @@ def test_pull_frees_what_it_verified_and_leaves_a_recording_alone(fleet):
     assert outcomes["mouse1"] == "ok 2 new, 0 already here, 2 freed; live is still being recorded"
     assert outcomes["mouse2"].startswith("FAILED 1 new, 0 already here, 1 freed; blocked/run: ")
     assert (out / "mouse1/day 1/it's {{ x }} $HOME*/0.mcap").read_bytes() == content
-    assert (out / "mouse1/B/B.MCAP").read_bytes() == b"bare"
+    assert (out / "mouse1/caf\udce9/caf\udce9.MCAP").read_bytes() == b"bare"
     left = [path.parent.name for path in sorted(fleet.folder.glob("mouse?/bags/**/0.mcap"))]
     assert left == ["live", "run"]
 
