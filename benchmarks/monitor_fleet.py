@@ -22,7 +22,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
 from boxpush_core.images import to_jpeg
-from boxpush_eval.ros_fleet import isolate
+from boxpush_eval.simulated.ros_fleet import isolate
 from boxpush_rqt.application import application, run_window
 from boxpush_rqt.monitor.fleet_page import FleetPage
 from boxpush_rqt.monitor.page import TICK_S, Page

@@ -11,7 +11,7 @@ import pytest
 from boxpush_core import cli
 from boxpush_core.arena import load_arena
 from boxpush_eval import SHIPPED_MODEL, results
-from boxpush_eval.evaluation import Job, run_job
+from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.robot import load_robot
 from boxpush_sim.collection import collect
 from boxpush_teleop.pad import load_layout
@@ -62,7 +62,7 @@ def belongings(tmp_path_factory):
     shutil.copy(SHIPPED_MODEL, folder / "policy.tflite")
     for name in ("trial-1", "evaluate-1", "evaluate-2"):
         (folder / "runs" / name).mkdir(parents=True)
-        results.save([run_job(Job(1, 0, "random", seconds=1))], folder / "runs" / name)
+        results.save([Scenario(1, 0, "random", seconds=1).run()], folder / "runs" / name)
     return folder
 
 

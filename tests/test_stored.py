@@ -10,8 +10,8 @@ import pytest
 from boxpush_core.arena import load_arena
 from boxpush_core.cli import parse
 from boxpush_eval.replay import replay
-from boxpush_eval.report.reading import load, read_runs
-from boxpush_eval.study.store import Store
+from boxpush_eval.results.reading import load, read_runs
+from boxpush_eval.study.storage.store import Store, recorded_row
 from boxpush_eval.trial.record import Record
 from boxpush_policy import Policy
 from boxpush_training.dataset import load_dataset
@@ -54,11 +54,20 @@ def test_an_arena(name, boxes):
 
 
 def test_a_studys_rows_still_answer_for_their_jobs():
-    jobs, store = planned(str(V1 / "study/stored.yaml")).runs, Store(V1 / "study")
+    store = Store(V1 / "study")
+    jobs = planned(str(V1 / "study/stored.yaml"), code=store.codes[0]).runs
 
     assert store.left(jobs) == []
     assert [store.run_row(job).as_run("").boxes_per_minute for job in jobs] == [0] * 4 + [27] * 2
     assert len(store.model_row(jobs[0].training).entropy) == 3
+
+
+def test_a_studys_job_folders_still_hold_their_jobs():
+    store = Store(V1 / "study-jobs")
+    training = planned(str(V1 / "study/stored.yaml"), code=store.codes[0]).runs[0].training
+
+    assert store.left([training, *training.needs]) == []
+    assert recorded_row(training.folder(store.out)) == store.model_row(training)
 
 
 def test_a_trial():

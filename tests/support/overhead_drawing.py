@@ -7,7 +7,7 @@ from boxpush_core.arena import load_arena
 from boxpush_eval.overhead import ROBOT_MARKER_BEHIND_AXLE_M
 from boxpush_eval.overhead.landmarks import rectangle
 from boxpush_eval.overhead.markers import marker_cells
-from boxpush_eval.video import video_writer
+from boxpush_eval.results.video import video_writer
 
 SIDE, PX_A_METRE = 760, 200
 CORNERS = [(30, 30), (730, 30), (730, 730), (30, 730)]

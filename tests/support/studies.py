@@ -2,10 +2,10 @@
 
 import json
 
-from boxpush_eval.study.budgets import BUDGETS
-from boxpush_eval.study.loading import load_experiments
-from boxpush_eval.study.plan import Choices, plan
-from boxpush_eval.study.rows import ModelRow, RunRow
+from boxpush_eval.study.planning.budgets import BUDGETS
+from boxpush_eval.study.planning.loading import load_experiments
+from boxpush_eval.study.planning.plan import Choices, plan
+from boxpush_eval.study.storage.rows import ModelRow, RunRow
 
 
 def write_experiment(folder, name="mine", **changes):
@@ -35,13 +35,14 @@ def model_row(training, sha256=None):
         model_sha256=sha256 or f"sha-{training.id}",
         cpu_s=1,
         code="",
+        code_hashes=training.code,
         **errors,
         **curves,
     )
 
 
 def run_row(job, delivered=3):
-    run = job.run
+    run = job.scenario
     return RunRow(
         job=job.id,
         policy=job.name,
@@ -60,6 +61,7 @@ def run_row(job, delivered=3):
         model_sha256=f"sha-{job.training.id}" if job.training else "",
         cpu_s=1,
         code="",
+        code_hashes=job.code,
     )
 
 
@@ -69,3 +71,10 @@ def fill(store, jobs, delivered=lambda job: 3):
             if job.training and not store.model_row(job.training):
                 store.add(model_row(job.training))
             store.add(run_row(job, delivered(job)))
+
+
+def mark_as_made(store, training):
+    """Gives a training that has its row a folder too, as if its files were there."""
+    folder = training.folder(store.out)
+    folder.mkdir(parents=True)
+    (folder / "job.json").write_text(json.dumps({"row": store.model_row(training).model_dump()}))

@@ -15,7 +15,7 @@ from boxpush_core.cli import main
 from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.recording import recording_id
-from boxpush_eval.report.reading import read_runs
+from boxpush_eval.results.reading import read_runs
 from boxpush_eval.trial.squad import Squad
 from boxpush_policy.nodes.serving import steady_timer
 from live_fleet import LiveFleet, frozen

@@ -1,1 +1,1 @@
-"""ROS nodes: thin shells round the simulator."""
+"""The node that scores a run live."""

@@ -19,6 +19,11 @@ _COUNT_NAME = re.compile(r"(boxes[ _])?delivered|count|boxes")
 _NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]{1,2})?")
 _CLOCK = re.compile(r"(?:([0-9]+):)?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
 _REMARK = re.compile(r"#(\s|$)|(grand )?total|sum|mean|average")
+_THOUSANDS = re.compile(r"[1-9][0-9]?\.[0-9]{3} ?s?")
+_HOUR_S, _LATE_S = 3600, 300
+_ELAPSED = "write the seconds since the run's start"
+
+Cells = list[tuple[int, str, str]]  # each row's line, time and count, as typed
 
 
 class Row(NamedTuple):
@@ -72,11 +77,8 @@ def read(path: Path, may_fall: bool = False) -> Counts:
         raise UserError(f"{path} is no file of counts: give a CSV of at most {MAX_BYTES} bytes.")
     try:
         cells = _cells(path.read_text(encoding="utf-8-sig", errors="replace"))
-        rows = sorted(_row(*each) for each in cells)
-        clocks = [(line, time) for line, time, _ in cells if time.count(":") == 2]
-        if clocks and rows[-1].time_s and all(time.endswith(":00") for _, time in clocks):
-            line, time = clocks[-1]
-            raise ValueError(f"line {line}: a spreadsheet makes {time} of m:ss too: use seconds")
+        _refuse_thousands(cells)
+        rows = _from_the_start(sorted(_row(*each) for each in cells), cells)
         for before, row in itertools.pairwise(rows):
             if row.time_s == before.time_s and row.delivered != before.delivered:
                 raise ValueError(f"line {row.line}: {row.time_s:g} s has two counts: keep one")
@@ -87,12 +89,53 @@ def read(path: Path, may_fall: bool = False) -> Counts:
                 )
         if rows[-1].time_s == 0:
             raise ValueError("no row is later than 0 s: add one for the end of the run")
+        if rows[-1].time_s < 1 and rows[-1].delivered:  # A spreadsheet keeps times as days.
+            raise ValueError(f"line {rows[-1].line}: the run ends within a second: {_ELAPSED}")
     except (ValueError, csv.Error) as error:
         raise UserError(f"{path}: {error}.") from None
     return Counts(path, rows)
 
 
-def _cells(text: str) -> list[tuple[int, str, str]]:
+def _refuse_thousands(cells: Cells) -> None:
+    """1.200 may be twelve hundred, unless another number shows that the point is a decimal one."""
+    dotted = [(line, cell) for line, *both in cells for cell in both if "." in cell]
+    if dotted and all(_THOUSANDS.fullmatch(cell) for _, cell in dotted):
+        line, cell = dotted[0]
+        readings = f"{float(cell.rstrip('s')):g} or {cell.replace('.', '')}"
+        raise ValueError(f"line {line}: '{cell}' can be read in two ways: write {readings}")
+
+
+def _from_the_start(rows: list[Row], cells: Cells) -> list[Row]:
+    """The rows, timed from the run's start. A clock shows that only by a first row with count 0."""
+    typed = {line: time for line, time, _ in cells}
+    first, last = rows[0], rows[-1]
+    with_hours = [time for time in typed.values() if time.count(":") == 2]
+    if with_hours and last.time_s and all(time.endswith(":00") for time in with_hours):
+        time = with_hours[-1]
+        raise ValueError(f"a spreadsheet makes {time} of m:ss too: use seconds")
+    if len(with_hours) == len(rows) and first.time_s >= _HOUR_S:
+        if first.delivered:
+            raise ValueError(
+                f"line {first.line}: {typed[first.line]} is a time of day, and the run's start is "
+                "not given: add a row with that time and the count 0"
+            )
+        rows = [row._replace(time_s=round(row.time_s - first.time_s, 3)) for row in rows]
+    elif 0 < last.time_s - first.time_s < first.time_s:
+        is_clock = ":" in typed[first.line]
+        if first.time_s >= _LATE_S or (is_clock and first.delivered == 0):
+            raise ValueError(
+                f"line {first.line}: the rows begin at {typed[first.line]}, as if read off a "
+                f"clock: {_ELAPSED}, and begin with a row for 0"
+            )
+    for before_s, row in zip([0.0, *(row.time_s for row in rows)], rows, strict=False):
+        # As when the clock passes midnight, or only some of the rows are times of day.
+        if row.time_s - before_s > (_HOUR_S if ":" in typed[row.line] else 24 * _HOUR_S):
+            gap = f"{typed[row.line]} comes {row.time_s - before_s:.0f} s after the count before it"
+            raise ValueError(f"line {row.line}: {gap}: {_ELAPSED}")
+    return rows
+
+
+def _cells(text: str) -> Cells:
     """Line, time and count, under the header. The separator is the one that yields a header."""
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -104,7 +147,7 @@ def _cells(text: str) -> list[tuple[int, str, str]]:
                 continue
             if len(times + totals) > 2:
                 raise ValueError(f"line {reader.line_num}: keep one column of times and of counts")
-            cells: list[tuple[int, str, str]] = []
+            cells: Cells = []
             for line in lines:
                 time, count = ((line[i:] or [""])[0] for i in times + totals)
                 units = not cells and time.strip("()[]") in ("s", "-") and not count.isdigit()

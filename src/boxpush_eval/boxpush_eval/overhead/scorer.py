@@ -12,6 +12,7 @@ from boxpush_eval.overhead.robots import Fleet, Robot
 from boxpush_eval.overhead.setup import Setup
 from boxpush_eval.overhead.view import View, first_view
 from boxpush_eval.results import Run
+from boxpush_eval.results.identity import arena_sha256
 
 
 class Scorer:
@@ -86,4 +87,5 @@ class Scorer:
             travel_m=float(np.mean([robot.travel_m for robot in robots])) if robots else None,
             model_sha256=model_sha256,
             stuck_s=float(np.mean([robot.stuck_s for robot in robots])) if robots else None,
+            arena_sha256=arena_sha256(self.arena),
         )

@@ -19,7 +19,7 @@ from boxpush_eval.overhead.footage import Footage, Frames
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
 from boxpush_eval.results import Run
-from boxpush_eval.video import video_writer
+from boxpush_eval.results.video import video_writer
 
 _PATIENCE_S = 5.0  # For the exposure to settle, or someone to step out of the picture.
 _GAP_S = 1.0

@@ -17,3 +17,4 @@ PAPER = (
     "encoders",
 )
 MAX_SEEDS = 100
+LEDGER = "ledger.jsonl"  # in a study's folder

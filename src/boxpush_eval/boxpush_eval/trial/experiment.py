@@ -19,11 +19,11 @@ from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
 from boxpush_eval.recording import recording_id
-from boxpush_eval.summary import plot_progress
+from boxpush_eval.results.charts import plot_progress
 from boxpush_eval.trial import cameras
 from boxpush_eval.trial.filming import FILM_RATE_HZ, Filming
 from boxpush_eval.trial.readiness import wait_until_ready
-from boxpush_eval.trial.record import BAG_NAME, INCOMPLETE, TIME_UP, Record
+from boxpush_eval.trial.record import BAG_NAME, TIME_UP, Record
 from boxpush_eval.trial.running import drive
 from boxpush_eval.trial.squad import Squad
 from boxpush_policy.timing import LEASE_S
@@ -100,7 +100,7 @@ def score(plan: Plan, record: Record, out: Path) -> tuple[results.Run | None, li
         )
         # Labelled apart, or a report would count a mishap as a slow fleet.
         whole = (run.cleared or record.ending == TIME_UP) and not record.spoils(run.seconds)
-        condition = plan.condition + ("" if whole else INCOMPLETE)
+        condition = plan.condition + ("" if whole else results.INCOMPLETE)
         recording, notes = recording_id(footage), footage.notes
         run = replace(run, robots=len(plan.robots), condition=condition, recording=recording)
         results.save([run], out)

@@ -11,7 +11,6 @@ FORMAT_VERSION = 1
 FILE_NAME = "trial.json"
 BAG_NAME = "overhead"
 TIME_UP = "time up"
-INCOMPLETE = " (incomplete)"  # ends the condition of a run that was spoilt
 
 
 @dataclass(frozen=True)

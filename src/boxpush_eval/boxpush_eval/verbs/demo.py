@@ -6,8 +6,8 @@ from pathlib import Path
 
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import new_folder, refuse_taken
-from boxpush_eval import CLEARING_S
+from boxpush_core.outputs import claimed_folder, refuse_taken
+from boxpush_eval import CLEARING_S, STEADY_S
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--seconds",
         type=between(1.0, 3600.0),
-        default=CLEARING_S,
-        help=f"the fleet's time limit (default {CLEARING_S:g})",
+        help=f"each run's time limit (default {CLEARING_S:g}; {STEADY_S:g} in steady state)",
     )
 
 
@@ -30,15 +29,18 @@ def run(options: argparse.Namespace) -> Outcome:
     refuse_taken(options.out)
 
     from boxpush_eval import results
-    from boxpush_eval.demo import demo
-    from boxpush_eval.summary import summary_table
+    from boxpush_eval.results.tables import summary_table
+    from boxpush_eval.study.demo import demo
 
-    out = new_folder(options.out, "demo")
-    done = demo(out, options.samples, options.seed, options.epochs, options.seconds)
+    with claimed_folder(options.out, "demo") as out:
+        done = demo(out, options.samples, options.seed, options.epochs, options.seconds)
     text = (
-        f"\n{summary_table(done.runs)}\n\n"
-        f"The policy nodes answered {done.answered:.1%} of their frames.\n"
-        f"Video: {done.video}\nModel: {done.model}"
+        f"\nClearing the arena. Its last box decides the rate.\n{summary_table(done.clearing)}\n"
+        f"The policy nodes answered {done.answered:.1%} of their frames.\n\n"
+        f"Video: {done.video}\nModel: {done.model}\n\n"
+        "In steady state, where delivered boxes come back. The README's figure is of this kind.\n"
+        f"{summary_table(done.steady)}"
     )
-    files = {"model": str(done.model), "video": str(done.video), "answered": done.answered}
-    return Outcome(text, results.as_document(done.runs) | files)
+    document = {"model": str(done.model), "video": str(done.video), "answered": done.answered}
+    steady = {"steady_runs": [run.as_document() for run in done.steady]}
+    return Outcome(text, results.as_document(done.clearing) | steady | document)

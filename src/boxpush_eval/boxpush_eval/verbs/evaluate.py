@@ -6,7 +6,7 @@ from pathlib import Path
 
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import new_folder, refuse_taken
+from boxpush_core.outputs import claimed_folder, refuse_taken
 from boxpush_eval import DRIVERS, SHIPPED_MODEL, SORTING_MODEL, STEADY_S
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
@@ -66,19 +66,19 @@ def run(options: argparse.Namespace) -> Outcome:
         read_model(options.model)
 
     from boxpush_eval import results
-    from boxpush_eval.evaluation import Job
-    from boxpush_eval.summary import plot_progress, summary_table
-    from boxpush_eval.workers import run_jobs
+    from boxpush_eval.simulated.evaluation import evaluate
+    from boxpush_eval.simulated.scenario import Scenario
 
     options.robots = options.robots or arena.defaults.robots
     choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
     fleets = [
-        Job(
+        Scenario(
             robots=robots,
             seed=options.seed,
             driver=driver,
             model=options.model or (SHIPPED_MODEL if arena.has_holes else SORTING_MODEL),
             task=options.task,
+            arena=arena,
             steady=options.steady,
             seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,
@@ -89,20 +89,19 @@ def run(options: argparse.Namespace) -> Outcome:
     for fleet in fleets:  # Whatever is refused, is refused before any work.
         driver, _ = fleet.make_driver()
         driver.command(fleet.simulation(), 0)
-    out = new_folder(options.out, "evaluate")
-    jobs = []
-    for fleet in fleets:
-        video = out / f"{fleet.label.replace(', ', '-')}-{fleet.robots}.mp4"
-        jobs.append(replace(fleet, video=None if options.no_video else video))
-        jobs += [replace(fleet, seed=fleet.seed + number) for number in range(1, options.runs)]
+    with claimed_folder(options.out, "evaluate") as out:
+        scenarios = []
+        for fleet in fleets:
+            video = out / f"{fleet.label.replace(', ', '-')}-{fleet.robots}.mp4"
+            scenarios.append(replace(fleet, video=None if options.no_video else video))
+            scenarios += [replace(fleet, seed=fleet.seed + n) for n in range(1, options.runs)]
+        runs = evaluate(scenarios, out, options.workers)
 
-    runs: list[results.Run] = []
-    try:
-        runs.extend(run_jobs(jobs, options.workers))
-    finally:  # An interruption keeps the runs that were finished.
-        results.save(runs, out)
-    plot_progress(runs, out / "progress.png")
+        from boxpush_eval.results.charts import plot_progress
+        from boxpush_eval.results.tables import interval_note, summary_table
+
+        plot_progress(runs, out / "progress.png")
     return Outcome(
-        f"{summary_table(runs)}\n\nResults are in {out}.",
+        f"{summary_table(runs)}\n\n{interval_note(runs)}Results are in {out}.",
         results.as_document(runs) | {"out": str(out)},
     )

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import new_folder, refuse_taken
+from boxpush_core.outputs import claimed_folder, refuse_taken
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,22 +18,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    from boxpush_eval.report.reading import read_runs
+    from boxpush_eval.results.reading import read_runs
 
     runs = read_runs(options.results)
     refuse_taken(options.out)
 
     from boxpush_core.tables import printable
-    from boxpush_eval.report.comparison import compare
-    from boxpush_eval.report.files import tables, write_report
-    from boxpush_eval.summary import summary_table
+    from boxpush_eval.results.report.comparison import compare
+    from boxpush_eval.results.report.page import tables, write_report
+    from boxpush_eval.results.tables import interval_note, summary_table
 
     comparisons = compare(runs)
-    page = write_report(comparisons, new_folder(options.out, "report"))
+    with claimed_folder(options.out, "report") as out:
+        page = write_report(comparisons, out)
     texts = [
         f"{printable(each.title)}\n{summary_table([r for g in each.groups for r in g.runs])}"
         for each in comparisons
     ]
     return Outcome(
-        "\n\n".join([*texts, f"Report: {page}"]), tables(comparisons) | {"page": str(page)}
+        "\n\n".join([*texts, f"{interval_note(runs)}Report: {page}"]),
+        tables(comparisons) | {"page": str(page)},
     )

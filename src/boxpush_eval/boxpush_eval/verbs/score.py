@@ -108,7 +108,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.overhead import counts, scoring
     from boxpush_eval.overhead.scorer import Scorer
     from boxpush_eval.recording import recording_id
-    from boxpush_eval.summary import plot_progress
+    from boxpush_eval.results.charts import plot_progress
 
     idle = Scorer(setup)
     blank = replace(idle.run(options.condition, options.model_sha256), source=str(options.counts))

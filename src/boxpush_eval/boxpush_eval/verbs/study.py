@@ -7,8 +7,8 @@ from pathlib import Path
 from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
-from boxpush_eval.study import EXPERIMENTS, MAX_SEEDS, PAPER
-from boxpush_eval.study.budgets import BUDGETS
+from boxpush_eval.study import EXPERIMENTS, LEDGER, MAX_SEEDS, PAPER
+from boxpush_eval.study.planning.budgets import BUDGETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,28 +25,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     where("--workers", type=between(1, 1024), metavar="N", help="processes (default: one a core)")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--list", action="store_true", help="show the experiments and their size")
-    instead("--dry-run", action="store_true", help="show the jobs that are left, and their time")
+    instead("--dry-run", action="store_true", help="show the jobs that are left")
     instead("--report", action="store_true", help="only draw the results so far")
 
 
 def run(options: argparse.Namespace) -> Outcome:
     if options.out is None and not (options.list or options.dry_run):
         raise UserError("give --out, the folder for the study's results.")
-    if options.report and not (options.out.expanduser() / "runs.csv").is_file():
+    if options.report and not any(
+        (options.out.expanduser() / name).is_file() for name in (LEDGER, "runs.csv")
+    ):
         raise UserError(f"{options.out} holds no study: give the --out of one that has begun.")
     if options.steady and not options.bags:
         raise UserError("--steady is for --bags: in simulation, an experiment's file decides.")
 
-    from boxpush_eval.study.loading import load_experiments
+    from boxpush_eval.study.planning.loading import load_experiments
 
     others = sorted({path.stem for path in EXPERIMENTS.glob("*.yaml")} - set(PAPER))
     experiments = load_experiments(options.names or [*PAPER, *(others if options.list else [])])
 
-    from boxpush_eval.study.conducting import Study
-    from boxpush_eval.study.lab_bags import LabBags
-    from boxpush_eval.study.lab_trials import as_clearing
-    from boxpush_eval.study.plan import Choices
-    from boxpush_eval.study.store import Store
+    from boxpush_eval.study.lab.bags import LabBags
+    from boxpush_eval.study.lab.trials import as_clearing
+    from boxpush_eval.study.planning.plan import Choices
+    from boxpush_eval.study.storage.store import Store
+    from boxpush_eval.study.study import Study
 
     lab = LabBags(options.bags) if options.bags else None
     if lab and not options.steady:
@@ -54,6 +56,8 @@ def run(options: argparse.Namespace) -> Outcome:
     choices = Choices(BUDGETS[options.budget], options.only, options.seeds, lab)
     with tempfile.TemporaryDirectory() as empty:
         study = Study(experiments, choices, Store(options.out or Path(empty)))
+        if not options.report:
+            study.check()
         if options.list or options.dry_run:
             return study.overview() if options.list else study.dry_run()
-    return study.report() if options.report else study.conduct(options.scheduler, options.workers)
+    return study.report() if options.report else study.run(options.scheduler, options.workers)

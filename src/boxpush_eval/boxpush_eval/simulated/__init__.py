@@ -1,0 +1,1 @@
+"""Fleets in the simulator: one run, its film, and many runs on all cores."""

@@ -1,0 +1,87 @@
+"""One simulated run of a fleet, and all that decides it."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import mujoco  # noqa: F401  First, so that a bare install is told of the extra that brings all.
+
+from boxpush_core.arena import DEFAULT_ARENA, Arena, load_arena
+from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.errors import UserError
+from boxpush_eval import CLEARING_S, SHIPPED_MODEL
+from boxpush_eval.results import Run
+from boxpush_eval.simulated.film import filming
+from boxpush_eval.simulated.runner import stderr_to
+from boxpush_eval.simulated.scorecard import Scorecard
+from boxpush_policy.policy import Policy
+from boxpush_sim import drivers
+from boxpush_sim.conditions import named
+from boxpush_sim.robot import FINGER_M
+from boxpush_sim.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Scenario:
+    robots: int
+    seed: int
+    driver: str = "model"
+    model: Path = SHIPPED_MODEL
+    task: str = DEFAULT_ARENA  # what the user calls the arena
+    arena: Arena = field(default_factory=load_arena)
+    steady: bool = False
+    seconds: float = CLEARING_S
+    conditions: str = "usual"
+    finger_m: float = FINGER_M
+    video: Path | None = None
+
+    @property
+    def label(self) -> str:
+        """The driver, and whatever else departs from the usual."""
+        parts = [self.driver]
+        parts += [self.conditions] if self.conditions != "usual" else []
+        parts += [f"fingers-{self.finger_m:g}"] if self.finger_m != FINGER_M else []
+        return ", ".join(parts)
+
+    def simulation(self) -> Simulation:
+        return Simulation(
+            self.arena,
+            self.robots,
+            self.seed,
+            self.steady,
+            conditions=named(self.conditions),
+            finger_m=self.finger_m,
+        )
+
+    def make_driver(self) -> tuple[drivers.Driver, str | None]:
+        """What drives every robot, and the hash of its model if it has one."""
+        if self.driver != "model":
+            scripted: dict[str, drivers.Driver] = {
+                "onboard": drivers.OnboardOperator(),
+                "privileged": drivers.PrivilegedOperator(),
+                "traffic": drivers.TrafficOperator(),
+                "random": drivers.RandomDriver(self.seed),
+            }
+            return scripted[self.driver], None
+        with tempfile.TemporaryFile("w") as notices, stderr_to(notices):  # LiteRT names XNNPACK.
+            policy = Policy.load(self.model, upside_down=False)
+        if policy.info.rate_hz != CONTROL_RATE_HZ:
+            raise UserError(
+                f"{self.model} acts at {policy.info.rate_hz:g} Hz, but simulated robots act at "
+                f"{CONTROL_RATE_HZ:g} Hz: train it at that rate."
+            )
+        return drivers.PolicyDriver(policy), policy.sha256
+
+    def run(self, advance: Callable[[float], object] = lambda _: None) -> Run:
+        """`advance` is told simulated seconds as they pass, `seconds` in all."""
+        simulation = self.simulation()
+        driver, model_sha256 = self.make_driver()
+        card = Scorecard(simulation, self.seconds)
+        with filming(self.video, simulation) as film:
+            while not card.finished:
+                simulation.step(drivers.fleet_commands(driver, simulation))
+                film()
+                advance(1 / CONTROL_RATE_HZ)
+        advance(self.seconds - simulation.time_s)
+        return card.run(self.label, Path(self.task).stem, self.seed, model_sha256)

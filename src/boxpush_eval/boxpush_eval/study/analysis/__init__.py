@@ -1,0 +1,1 @@
+"""From the finished runs to means, verdicts and figures."""

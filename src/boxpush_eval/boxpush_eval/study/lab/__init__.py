@@ -1,0 +1,1 @@
+"""A study with your own bags and real robots, in the place of the simulator."""

@@ -1,0 +1,1 @@
+"""From an experiment's file to the jobs that it needs."""
