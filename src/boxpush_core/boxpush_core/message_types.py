@@ -13,6 +13,7 @@ FFMPEG_PACKET = "ffmpeg_image_transport_msgs/msg/FFMPEGPacket"
 VIDEOS = (COMPRESSED_VIDEO, FFMPEG_PACKET)
 TWIST = "geometry_msgs/msg/Twist"
 TWIST_STAMPED = "geometry_msgs/msg/TwistStamped"
+BOOL = "std_msgs/msg/Bool"
 OPERATOR = "boxpush_msgs/msg/Operator"
 VERDICT = "boxpush_msgs/msg/Verdict"
 POLICY_STATUS = "boxpush_msgs/msg/PolicyStatus"

@@ -104,8 +104,9 @@ class SimulatedDrive:
         if self._wants_scene:
             self._set_scene()
         if not self.simulation.lost[0]:
-            self._bag.frame(self._bag_s, to_jpeg(self.simulation.pixels(0), JPEG_QUALITY))
-            self._tally.frame(self._bag_s)
+            frame = to_jpeg(self.simulation.pixels(0), JPEG_QUALITY)
+            self._bag.frame(self._bag_s, frame)
+            self._tally.picture(self._bag_s, frame)
         if self._peers:
             others = range(1, self.simulation.robots)
             self._peer_commands = [self._peers.command(self.simulation, i) for i in others]

@@ -6,16 +6,19 @@ import json
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.copies import find_copies
-from boxpush_core.bags.recording import read_recording
+from boxpush_core.bags.recording import read_recording, reader_digest
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
-from boxpush_core.marks import KINDS
+from boxpush_core.marks import KINDS, OperatorState
 from boxpush_core.outputs import atomic, cache_folder
 from boxpush_core.sample_counter import SampleCounter
+from boxpush_policy.frames import to_input
+from boxpush_teleop.picture_watch import PictureWatch
 from boxpush_teleop.status import Status
 
 _CPU_SHARE = 0.02
@@ -25,9 +28,20 @@ class Tally(SampleCounter):
     def __init__(self, mix: dict[str, int]) -> None:
         super().__init__()
         self.earlier: Counter[str] = Counter()
+        self.pictures = PictureWatch()
         self._mix = mix
         self._counts: Counter[str] = Counter()
         self._recount_s = 0.0
+
+    def picture(self, time_s: float, image: Any) -> None:
+        """A frame, which counts only if it shows something."""
+        self.frame(time_s)
+        if (since_s := self.pictures.frame(time_s, image)) is not None:
+            self.blind(since_s, time_s)
+
+    def operator(self, time_s: float, state: OperatorState) -> None:
+        super().operator(time_s, state)
+        self.pictures.operator(time_s, state)
 
     def status(self) -> Status:
         """Counting takes longer as a recording grows, so it is then done less often."""
@@ -63,9 +77,10 @@ def count_earlier(bag: Path) -> Counter[str]:
 def _count(bag: Bag) -> dict[str, int]:
     """Remembered, so that a robot does not read hours of bags at each start."""
     files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in bag.files]
-    note = cache_folder("sample_counts") / hashlib.sha256(repr(files).encode()).hexdigest()
+    key = repr([files, reader_digest()])
+    note = cache_folder("sample_counts") / hashlib.sha256(key.encode()).hexdigest()
     if not note.exists():
-        labels = read_recording(bag, TopicChoice(), CONTROL_RATE_HZ, lambda _: None).labels
+        labels = read_recording(bag, TopicChoice(), CONTROL_RATE_HZ, to_input).labels
         labels.trim_idle(CONTROL_RATE_HZ)
         with atomic(note) as partial:
             partial.write_text(json.dumps(labels.samples_by_kind()))

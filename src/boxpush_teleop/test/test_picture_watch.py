@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+from boxpush_core.bag_writer import BagWriter
 from boxpush_core.images import CompressedImage, to_jpeg
 from boxpush_core.marks import OperatorState
 from boxpush_teleop.picture_watch import PictureWatch
+from boxpush_teleop.tally import Tally, count_earlier
 from sample_bags import picture
 
 
@@ -33,6 +35,21 @@ def test_a_blind_camera_is_named_until_the_picture_returns(cause):
     assert problem.startswith("camera blind") and cause in problem
     assert spells[:10] == [None] * 10 and spells[-1] == pytest.approx(2.0)
     assert watched([*frames, view(20), view(21)])[0] == []
+
+
+@pytest.mark.parametrize("cause", BLIND)
+def test_the_live_count_is_the_readers(cause, tmp_path):
+    tally = Tally({})
+    with BagWriter(tmp_path / "bag") as bag:
+        for step, frame in enumerate([*map(view, range(10)), *[BLIND[cause]] * 10, view(30), None]):
+            state = OperatorState(1, step / 5, True, 0.2, 0.0, kind="corner")
+            bag.operator(1 + step / 5, state)
+            tally.operator(1 + step / 5, state)
+            if frame:
+                bag.frame(1 + step / 5, frame)
+                tally.picture(1 + step / 5, frame)
+    assert tally.samples_by_kind() == count_earlier(tmp_path / "next") == {"corner": 11}
+    assert tally.status().mix == "corner 11"
 
 
 def test_one_torn_frame_or_a_robot_at_rest_raises_no_alarm():

@@ -16,6 +16,7 @@ from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.camera import Frame, read_frames
 from boxpush_core.bags.commands import CommandReader, MessageTimes
 from boxpush_core.bags.lateness import lateness_s
+from boxpush_core.bags.mount_reader import MountReader
 from boxpush_core.bags.simulator_clock import simulated_time
 from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.threads import map_in_threads
@@ -40,6 +41,7 @@ class Facts:
     gaps: list[list[float]]  # From and to, in which the camera was not heard.
     bad_frames: int
     notes: list[str]
+    said_upside_down: list[bool]  # Each answer that the robot gave about its camera.
 
 
 @dataclass
@@ -110,6 +112,7 @@ class _Reader:
         self._bag, self._camera, self._rate_hz = bag, camera, rate_hz
         self._simulated = simulated_time(bag, counts, camera)
         self._commands = CommandReader(bag, counts, commands)
+        self._mount = MountReader(counts, camera, commands)
         self._pictures = PictureLog(rate_hz)
         self._selector = FrameSelector(rate_hz)
         self._wall_ns, self._times_ns = array("q"), array("q")
@@ -153,10 +156,13 @@ class _Reader:
 
     def _wanted(self, topic: Topic, time_ns: int) -> bool:
         self._hear(time_ns)
-        return topic in self._commands.topics
+        return topic in self._commands.topics or topic == self._mount.topic
 
     def _command(self, topic: Topic, data: bytes) -> None:
-        self._commands.take(topic, data, len(self._times_ns) - 1, self._times_ns[-1])
+        if topic == self._mount.topic:
+            self._mount.take(topic, data)
+        else:
+            self._commands.take(topic, data, len(self._times_ns) - 1, self._times_ns[-1])
 
     def _damage(self, note: str) -> None:
         if note not in self._notes:
@@ -203,6 +209,7 @@ class _Reader:
             gaps=np.column_stack([camera_s[:-1], camera_s[1:]])[is_gap].tolist(),
             bad_frames=self._refusals.total(),
             notes=self._notes + self._last_notes(len(steps), camera_hz),
+            said_upside_down=sorted(self._mount.said),
         )
         return Recording(np.maximum(frames_s, 0.0), fresh, labels, facts)
 

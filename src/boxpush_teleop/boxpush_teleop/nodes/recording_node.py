@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from boxpush_msgs.msg import Operator, RecordingStatus
+from boxpush_msgs.msg import GateState, Operator, RecordingStatus
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
@@ -19,7 +19,6 @@ from boxpush_teleop.mix import mix
 from boxpush_teleop.names import under
 from boxpush_teleop.nodes.running import read_parameters, run_node
 from boxpush_teleop.parameters import RecordingParameters
-from boxpush_teleop.picture_watch import PictureWatch
 from boxpush_teleop.recorder import recorder_name
 from boxpush_teleop.tally import Tally, count_earlier
 
@@ -40,7 +39,6 @@ class RecordingNode(Node):
         self._well_s = dict.fromkeys([camera, under(robot, "operator")], time.monotonic())
         self._low_disk_gb = parameters.low_disk_gb
         self._camera = CameraHealth(camera)
-        self._pictures = PictureWatch()
         self._files = BagHealth(self._bag)
         self._tally = Tally(mix(parameters.mix))
         self._problems: list[str] | None = None
@@ -48,6 +46,7 @@ class RecordingNode(Node):
         kind = CompressedImage if camera.endswith("/compressed") else Image
         self.create_subscription(kind, camera, self._on_frame, qos_profile_sensor_data)
         self.create_subscription(Operator, "operator", self._on_operator, 10)
+        self.create_subscription(GateState, "gate/state", self._on_gate, 10)
         self._publisher = self.create_publisher(RecordingStatus, "recording_status", 1)
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         self.create_timer(STATUS_PERIOD_S, self._report, clock=steady)
@@ -58,18 +57,19 @@ class RecordingNode(Node):
     def _on_frame(self, image: Any) -> None:
         now_s, stamp = time.monotonic(), image.header.stamp
         if self._camera.heard(now_s, stamp.sec * 10**9 + stamp.nanosec, len(image.data)):
-            self._tally.frame(now_s)
-            self._pictures.frame(now_s, image)
+            self._tally.picture(now_s, image)
 
     def _on_operator(self, message: Operator) -> None:
-        now_s, state = time.monotonic(), OperatorState.from_message(message)
-        self._pictures.operator(now_s, state)
+        now_s = time.monotonic()
         if self._files.is_growing(now_s):  # what is not recorded is no sample
-            self._tally.operator(now_s, state)
+            self._tally.operator(now_s, OperatorState.from_message(message))
+
+    def _on_gate(self, message: GateState) -> None:
+        self._tally.gate(time.monotonic(), message)
 
     def _report(self) -> None:
         now_s, free_bytes = time.monotonic(), self._files.free_bytes()
-        problems = [*(self._camera.problems(now_s) or self._pictures.problems)]
+        problems = [*(self._camera.problems(now_s) or self._tally.pictures.problems)]
         problems += self._recorder_problems(now_s)
         problems += disk_problems(free_bytes, self._low_disk_gb)
         status = self._tally.status()._replace(
