@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from boxpush_core.bags.bag import Bag, find_bags
+from boxpush_core.bags.copies import copy_note, find_copies
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
@@ -47,12 +48,20 @@ def read_parts(
     found = {e.path: find_bags(Path(e.path)) for _, dataset in datasets for e in dataset.bags}
     parts: list[Part] = []
     skipped: list[str] = []
+    # Of copies that the user treats differently, it is not for us to choose one.
+    alike: dict[str, list[Bag]] = defaultdict(list)
+    for _, dataset in datasets:
+        for entry in dataset.bags:
+            alike[_treatment(entry, dataset.mix)] += found[entry.path]
+    copies = {treatment: find_copies(bags) for treatment, bags in alike.items()}
     for argument, dataset in datasets:
-        own = [
-            part
-            for entry in dataset.bags
-            for part in _read_entry(entry, found[entry.path], choice, sampling, skipped)
-        ]
+        own: list[Part] = []
+        for entry in dataset.bags:
+            originals = copies[_treatment(entry, dataset.mix)]
+            bags = found[entry.path]
+            skipped += [copy_note(b.path, originals[b.path]) for b in bags if b.path in originals]
+            if bags := [bag for bag in bags if bag.path not in originals]:
+                own += _read_entry(entry, bags, choice, sampling, skipped)
         name = dataset.bags[0].path if isinstance(argument, DatasetFile) else str(argument)
         _apply_mix(own, dataset.mix, name)
         parts += own
@@ -74,6 +83,10 @@ def print_skipped(parts: Sequence[Part], skipped: Sequence[str]) -> None:
                 )
     lines += [f"skipped: {reason}" for reason in skipped]  # Last, where it is seen.
     print("".join(f"{printable(line)}\n" for line in lines), end="", file=sys.stderr)
+
+
+def _treatment(entry: Entry, mix: Mapping[str, int]) -> str:
+    return repr([entry.model_dump(exclude={"path"}), mix])
 
 
 def _read_entry(
@@ -156,18 +169,20 @@ def _apply_mix(parts: list[Part], mix: Mapping[str, int], source: str) -> None:
 def _refuse_repeats(parts: list[Part]) -> None:
     """The same samples twice would count double, and could land in validation and training."""
     users: dict[object, list[Part]] = defaultdict(list)
+    originals = find_copies([part.bag for part in parts])
     for part in parts:
         samples, camera = part.labels.is_sample, part.cache.recording.facts.camera_topic
         places = [(file.resolve(), camera) for file in part.bag.files]
-        # A copy keeps the names of its files, whatever its folder is called.
+        original = originals.get(part.path, part.bag).path, camera, "or its copy"
+        # A copy that was damaged or edited still has the same file name and frames.
         content = part.bag.files[0].name, camera, part.cache.frames_sha256
-        for key in (*places, content):
+        for key in (*places, original, content):
             for other in users[key]:
                 taken = other.labels.is_sample
                 # A bag may be named once for each of its parts, with the others left out.
                 if len(taken) != len(samples) or (taken & samples).any():
                     cause = "is named twice, perhaps by its folder: name it once"
-                    if key == content:
+                    if key not in places:
                         cause = f"is a copy of {other.path}: keep one of them"
                     raise UserError(f"{part.path} {cause}.")
             users[key].append(part)

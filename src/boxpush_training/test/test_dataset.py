@@ -124,7 +124,7 @@ def test_frames_come_in_the_shape_of_their_indices(tmp_path):
 def test_the_fingerprint_follows_the_samples_and_not_the_place(tmp_path):
     bags = plain_bag(tmp_path / "a"), plain_bag(tmp_path / "b")
     bags += (plain_bag(tmp_path / "c", command=lambda number: command_of(number + 1)),)
-    a, b, c = (source["fingerprint"] for source in load_dataset(list(map(str, bags))).sources)
+    a, b, c = (load_dataset([str(bag)]).sources[0]["fingerprint"] for bag in bags)
     assert a == b != c
 
 
@@ -144,14 +144,21 @@ def test_bags_that_give_no_sample_are_refused_with_the_reason(tmp_path):
 def test_a_bag_named_twice_is_refused(tmp_path):
     with pytest.raises(UserError, match="named twice"):
         load_dataset([str(plain_bag(tmp_path / "bag")), str(tmp_path)])
-    with pytest.raises(UserError, match="named twice"):
-        load_dataset([str(tmp_path / "bag"), str(tmp_path / "bag" / "bag_0.mcap")])
 
 
-def test_a_copy_of_a_bag_is_refused(tmp_path):
-    shutil.copytree(plain_bag(tmp_path / "monday/robot1-001"), tmp_path / "tuesday/again")
-    with pytest.raises(UserError, match=r"again is a copy of .*monday/robot1-001: keep one"):
-        load_dataset([str(tmp_path)])
+def test_a_copy_of_a_bag_is_counted_once(tmp_path, capsys):
+    bag = plain_bag(tmp_path / "monday/p0")
+    shutil.copytree(bag, tmp_path / "tuesday/again")
+    copy = shutil.copyfile(bag / "p0_0.mcap", bag / "p0_0 (copy).mcap")
+    for paths in [tmp_path], [copy, bag / "p0_0.mcap"]:
+        assert len(everything(load_dataset(list(map(str, paths))))) == 10
+        assert f"{copy} is a copy of {bag}" in capsys.readouterr().err
+
+
+def test_copies_with_different_kinds_are_refused(tmp_path):
+    copy = shutil.copyfile(plain_bag(tmp_path / "bag") / "bag_0.mcap", tmp_path / "b.mcap")
+    with pytest.raises(UserError, match=r"b.mcap is a copy of .*bag: keep one"):
+        load_dataset([f"single={tmp_path / 'bag'}", f"static={copy}"])
 
 
 def write(path, images):

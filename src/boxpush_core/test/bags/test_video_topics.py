@@ -8,11 +8,13 @@ import av
 import numpy as np
 import pytest
 
+from bag_scenes import hard_bag
 from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.bags.camera import read_frames
-from boxpush_core.bags.topics import choose_camera
+from boxpush_core.bags.recording import read_recording
+from boxpush_core.bags.topics import TopicChoice, choose_camera
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
 from converted_bags import rewritten
@@ -120,6 +122,13 @@ def test_no_picture_rests_on_a_lost_packet(tmp_path, encoder, options):
         # After H.264's open key frames come pictures that need older ones, and may fail too.
         if encoder == "libx265" or "open-gop=1" not in options:
             assert numbers >= {*range(20 if lost[-1] < 17 else 40, COUNT)}
+
+
+def test_a_recording_that_starts_between_key_frames(tmp_path):
+    (bag,) = find_bags(hard_bag("h264", tmp_path))
+    recording = read_recording(bag, TopicChoice(), 5.0, lambda _: None)
+    samples_s = recording.frames_s[recording.labels.is_sample]
+    np.testing.assert_allclose(samples_s, 2.1 + np.arange(50) / 5, atol=0.1)
 
 
 def test_a_stream_with_no_key_frames_heals(tmp_path):

@@ -1,6 +1,6 @@
 """The frames to score, from a video file or a bag."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from boxpush_core.bags.bag import Bag
 from boxpush_core.bags.camera import read_frames
+from boxpush_core.bags.copies import copy_note, find_copies
 from boxpush_core.bags.topics import choose_camera
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
@@ -76,6 +77,15 @@ def from_video(path: Path) -> Footage:
 
     footage = Footage(path, read, count / fps if count > 0 and fps > 0 else None)
     return footage
+
+
+def from_bags(bags: Sequence[Bag], camera_topic: str | None = None) -> list[Footage]:
+    """One for each recording, however many copies there are of it."""
+    originals = find_copies(bags)
+    footages = {bag.path: from_bag(bag, camera_topic) for bag in bags if bag.path not in originals}
+    for copy, original in originals.items():
+        footages[original.path].notes.append(copy_note(copy, original))
+    return list(footages.values())
 
 
 def from_bag(bag: Bag, camera_topic: str | None = None) -> Footage:
