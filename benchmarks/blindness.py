@@ -19,7 +19,7 @@ from boxpush_core.selector import Choice, FrameSelector
 from boxpush_core.sight import Sight
 from boxpush_core.tables import table
 from boxpush_eval import SHIPPED_MODEL
-from boxpush_eval.evaluation import Job
+from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.frames import BadFrame, to_input
 from boxpush_policy.policy import Policy
 from boxpush_policy.timing import STUCK_ALARM_S, STUCK_STOP_S
@@ -109,7 +109,7 @@ def onsets(flags: object) -> np.ndarray:
     return np.flatnonzero(np.diff(np.asarray(flags, int), prepend=0) > 0)
 
 
-def fleet(job: Job, camera: Camera, judged: bool = True) -> tuple[Simulation, list[Robot]]:
+def fleet(job: Scenario, camera: Camera, judged: bool = True) -> tuple[Simulation, list[Robot]]:
     simulation, policy = job.simulation(), Policy.load(job.model)
     driver, _ = job.make_driver()
 
@@ -130,11 +130,13 @@ def drive(simulation: Simulation, robots: list[Robot], seconds: float, held: int
 
 
 def false_stops(seed: int) -> str:
-    usual = [Job(10, seed + n, steady=True, conditions=name) for n, name in enumerate(CONDITIONS)]
+    usual = [
+        Scenario(10, seed + n, steady=True, conditions=name) for n, name in enumerate(CONDITIONS)
+    ]
     colour = SHIPPED_MODEL.with_name("colour.tflite")
-    sorting = [Job(6, seed + n, model=colour, task="colour", steady=True) for n in range(3)]
-    crowd = [Job(40, seed, steady=True)]
-    blundering = [Job(10, seed + n, driver="random", steady=True) for n in range(3)]
+    sorting = [Scenario(6, seed + n, model=colour, task="colour", steady=True) for n in range(3)]
+    crowd = [Scenario(40, seed, steady=True)]
+    blundering = [Scenario(10, seed + n, driver="random", steady=True) for n in range(3)]
     cases = [
         (f"{name}, {kind}", jobs, camera, seconds)
         for name, jobs, seconds in [
@@ -171,7 +173,7 @@ def faults(seed: int) -> str:
     for name in [*BLANK, *buffers]:
         judged = "not judged" not in name
         delays_s, lost = [], 0
-        for job in (Job(10, seed), Job(10, seed + 1)):
+        for job in (Scenario(10, seed), Scenario(10, seed + 1)):
             simulation, robots = fleet(job, SOUND["noise-free"], judged)
             drive(simulation, robots, FAULT_S)
             for robot in robots:
@@ -189,7 +191,7 @@ def held_fast(seed: int) -> str:
     for size, count, runs in (10, 2, 10), (40, 10, 2):
         held = []
         for run in range(runs):
-            simulation, robots = fleet(Job(size, seed + run, steady=True), SOUND["rough"])
+            simulation, robots = fleet(Scenario(size, seed + run, steady=True), SOUND["rough"])
             drive(simulation, robots, 90, held=count)
             held += robots[:count]
         for what, limit_s in ("alarm", STUCK_ALARM_S), ("stop", STUCK_STOP_S):

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import mujoco  # noqa: F401  First, so that a bare install is told of the extra that brings all.
@@ -28,13 +28,17 @@ class Scenario:
     seed: int
     driver: str = "model"
     model: Path = SHIPPED_MODEL
-    task: str = DEFAULT_ARENA  # what the user calls the arena
-    arena: Arena = field(default_factory=load_arena)
+    task: str = DEFAULT_ARENA
     steady: bool = False
     seconds: float = CLEARING_S
     conditions: str = "usual"
     finger_m: float = FINGER_M
     video: Path | None = None
+    loaded: Arena | None = None  # the task's file as it was read, so that an edit changes no run
+
+    @property
+    def arena(self) -> Arena:
+        return self.loaded or load_arena(self.task)
 
     @property
     def label(self) -> str:

@@ -78,7 +78,7 @@ def run(options: argparse.Namespace) -> Outcome:
             driver=driver,
             model=options.model or (SHIPPED_MODEL if arena.has_holes else SORTING_MODEL),
             task=options.task,
-            arena=arena,
+            loaded=arena,
             steady=options.steady,
             seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,

@@ -1,12 +1,12 @@
 """The real trials that a study needs, and those that have been run."""
 
 import itertools
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from boxpush_core.tables import for_shell
 from boxpush_eval.results import FILE_NAME, INCOMPLETE, Run
 from boxpush_eval.results.identity import arena_sha256
 from boxpush_eval.results.reading import read_unnamed
@@ -100,5 +100,5 @@ def _trial(job: Running, seed: int, model: Path, out: Path) -> dict[str, object]
         "training_seed": seed,
         "robots": run.robots,
         "model": str(model),
-        "command": f"boxpush trial $ROBOTS_{run.robots} $CAMERA {shlex.join(options)}",
+        "command": f"boxpush trial $ROBOTS_{run.robots} $CAMERA {' '.join(map(for_shell, options))}",
     }

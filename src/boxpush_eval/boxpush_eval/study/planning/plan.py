@@ -135,7 +135,7 @@ class _Planner:
             Scenario,
             driver=policy.driver or "model",
             task=str(spec.task),
-            arena=arena,
+            loaded=arena,
             steady=spec.steady,
             seconds=float(self.budget.seconds(seconds)),
             conditions=spec.conditions,

@@ -19,6 +19,7 @@ from boxpush_eval.study.storage.store import RECORD, UNFINISHED, recorded_row
 from boxpush_policy.model_file import read_model
 from boxpush_sim.collection import collect
 from boxpush_training import checkpoint, provenance
+from boxpush_training.dataset_file import DatasetFile
 
 # Keras and the standard streams belong to the process, however many threads its worker has.
 _ONE_AT_A_TIME = threading.Lock()
@@ -74,21 +75,18 @@ def _make(job: Job, out: Path) -> None:
 def _train(job: Training, out: Path, folder: Path) -> dict[str, Any]:
     from boxpush_training.pipeline import DEFAULT_TOLERANCE, train  # TensorFlow takes seconds.
 
-    files = []
-    for number, (dataset, count) in enumerate(job.data):
-        bags = [entry.model_dump(exclude_defaults=True) for entry in dataset.bags(out)]
-        files.append(folder / f"dataset-{number}.yaml")
-        text = json.dumps({"bags": bags, "mix": {dataset.kind: count}}, ensure_ascii=False)
-        files[-1].write_text(text, encoding="utf-8")
+    datasets = [
+        DatasetFile(bags=each.bags(out), mix={each.kind: count}) for each, count in job.data
+    ]
     trained = train(
-        files,
+        datasets,
         folder / "run",
         recipe=job.recipe,
         seed=job.seed,
         start_from=job.start_from.model(out).parent if job.start_from else None,
         tolerance=DEFAULT_TOLERANCE if job.checked else math.inf,
     )
-    epochs = [epoch["validation"] for epoch in checkpoint.read_state(folder / "run").epochs]
+    epochs = [epoch["validation"] for epoch in checkpoint.read(folder / "run").state.epochs]
     scores = {"cloning_loss": "cloning", "entropy": "entropy", "batch_entropy": "batch_entropy"}
     errors = "linear_error_m_s", "angular_error_rad_s", "int8_difference"
     return {
