@@ -14,8 +14,10 @@ from boxpush_core.bags.ros1_file import indexed_counts, read_ros1
 from boxpush_core.bags.sqlite_file import journals, read_sqlite
 from boxpush_core.bags.storage import Report, Topic, Wanted, is_packed
 from boxpush_core.errors import NoDemonstration, UserError
+from boxpush_core.yaml_limits import check_extent
 
 METADATA = "metadata.yaml"
+_MAX_METADATA_BYTES, _MAX_METADATA_VALUES = 8_000_000, 300_000  # Thousands of topics and parts.
 _PART = re.compile(r"(?P<stem>.+)_(?P<number>\d+)")
 _PACKED = re.compile(r"\.zstd?$", re.IGNORECASE)
 
@@ -113,7 +115,11 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[Bag]:
 def _described(folder: Path, files: list[Path]) -> Bag | None:
     """The bag as its metadata.yaml has it. The files say all that is needed if that is no use."""
     try:
-        document = yaml.load((folder / METADATA).read_bytes(), yaml.CSafeLoader)
+        if (folder / METADATA).stat().st_size > _MAX_METADATA_BYTES:
+            return None
+        content = (folder / METADATA).read_bytes()
+        check_extent(yaml.parse(content, yaml.CSafeLoader), _MAX_METADATA_VALUES)
+        document = yaml.load(content, yaml.CSafeLoader)
         information = document["rosbag2_bagfile_information"]
         names = [_unpacked_name(Path(name)) for name in information["relative_file_paths"]]
         listed: Counter[Topic] = Counter()
@@ -124,7 +130,7 @@ def _described(folder: Path, files: list[Path]) -> Bag | None:
             part["starting_time"]["nanoseconds_since_epoch"]: _unpacked_name(Path(part["path"]))
             for part in information.get("files") or ()
         }
-    except (yaml.YAMLError, KeyError, TypeError, ValueError):
+    except (yaml.YAMLError, KeyError, TypeError, ValueError, OverflowError):
         return None
     present = {_unpacked_name(file): file for file in files}
     if len(names) > 1 and not present.keys() >= {*names}:

@@ -97,3 +97,21 @@ def test_what_is_no_bag_is_refused(tmp_path, name):
     (tmp_path / name).touch()
     with pytest.raises(UserError, match="no bag in"):
         find_bags(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[" * 100_000,
+        "a0: &a0 [x]\n"
+        + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in range(1, 12))
+        + "rosbag2_bagfile_information:\n  relative_file_paths: []\n"
+        + "  topics_with_message_count: [{topic_metadata: {name: *a11}}]",
+    ],
+    ids=["deep", "aliases"],
+)
+def test_metadata_that_would_explode_is_passed_over(tmp_path, text):
+    (plain_bag(tmp_path / "bag") / "metadata.yaml").write_text(text)
+    (bag,) = find_bags(tmp_path)
+    assert not bag.listed
+    assert len(bag.topics()) == 2
