@@ -22,10 +22,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import boxpush_core.bags
-from boxpush_core import images, labels, marks, operator_log, selector, sight
+from boxpush_core import labels
 from boxpush_core.bags.bag import Bag
-from boxpush_core.bags.recording import Facts, Recording, read_recording
+from boxpush_core.bags.recording import Facts, Recording, read_recording, reader_digest
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
@@ -168,10 +167,9 @@ def _prune(folder: Path) -> None:
 
 @functools.cache
 def _code_digest() -> str:
-    modules = (images, labels, marks, operator_log, selector, sight, compressed, frames, _frames)
-    paths = [Path(str(module.__file__)) for module in modules]
-    paths += [*sorted(Path(boxpush_core.bags.__file__).parent.glob("*.py")), Path(__file__)]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    paths = [Path(str(module.__file__)) for module in (compressed, frames, _frames)]
+    sources = b"".join(path.read_bytes() for path in [*paths, Path(__file__)])
+    return hashlib.sha256(reader_digest().encode() + sources).hexdigest()
 
 
 def _digest(parts: list[object]) -> str:
