@@ -15,7 +15,7 @@ import numpy as np
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import CONTROL_RATE_HZ, Command
 from boxpush_core.images import CompressedImage
-from boxpush_core.outputs import new_folder
+from boxpush_core.outputs import claimed_folder
 from boxpush_core.tables import table
 from boxpush_policy.policy import Policy
 from boxpush_training.pipeline import train
@@ -67,12 +67,12 @@ def main() -> None:
     if options.tune:
         records = records[: -round(TESTED_SHARE * len(records))]
     cut = len(records) - round(TESTED_SHARE * len(records))
-    out = new_folder(options.out, "donkeycar")
-    write_bag(out / "bag", records[:cut])
     errors = {}
-    for seed in options.seeds:
-        trained = train([out / "bag"], out / f"seed-{seed}", recipe=options.recipe, seed=seed)
-        errors[f"seed {seed}"] = steering_error(trained.model, records[cut:])
+    with claimed_folder(options.out, "donkeycar") as out:
+        write_bag(out / "bag", records[:cut])
+        for seed in options.seeds:
+            trained = train([out / "bag"], out / f"seed-{seed}", recipe=options.recipe, seed=seed)
+            errors[f"seed {seed}"] = steering_error(trained.model, records[cut:])
     errors["mean"] = float(np.mean(list(errors.values())))
     steering = np.array([record.command.angular for record in records])
     errors["a constant"] = float(np.abs(steering[cut:] - steering[:cut].mean()).mean())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from boxpush_core.cli import VERBS
+from boxpush_core.cli import installed_verbs
 from mistakes import WRONG_VALUES, prepare
 from rows import Cost, Row
 from rows.timing import time_command
@@ -23,6 +23,6 @@ def _slowest(what: str, lines: list[str], folder: Path, exit_code: int) -> Row:
 
 def measure(folder: Path) -> list[Row]:
     prepare(folder)
-    helps = ["--help", *(f"{verb} --help" for verb in VERBS)]
-    mistakes = ["missing", *(f"{verb} --missing" for verb in VERBS), *WRONG_VALUES]
+    helps = ["--help", *(f"{verb} --help" for verb in installed_verbs())]
+    mistakes = ["missing", *(f"{verb} --missing" for verb in installed_verbs()), *WRONG_VALUES]
     return [_slowest("help texts", helps, folder, 0), _slowest("mistakes", mistakes, folder, 2)]

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
@@ -15,26 +16,6 @@ from boxpush_core.errors import UserError
 from boxpush_core.extras import how_to_install
 from boxpush_core.outputs import DISK_FULL
 from boxpush_core.tables import printable
-
-# A table and not a search of the installed packages, so that --help imports nothing.
-VERBS = {
-    "demo": ("boxpush_eval", "collect, train and run a simulated fleet, from nothing"),
-    "collect": ("boxpush_sim", "record scripted demonstrations in the simulator"),
-    "drive": ("boxpush_rqt", "drive and record a simulated robot yourself"),
-    "inspect": ("boxpush_training", "show what training would see in bags"),
-    "train": ("boxpush_training", "train a policy on bags and export it"),
-    "replay": ("boxpush_eval", "compare a policy's commands with the operator's"),
-    "evaluate": ("boxpush_eval", "measure a policy on a simulated fleet"),
-    "study": ("boxpush_eval", "run the experiments of the paper, or your own"),
-    "trial": ("boxpush_eval", "run, film and score a timed experiment on a live fleet"),
-    "report": ("boxpush_eval", "compare runs, real or simulated, on one page"),
-    "score": ("boxpush_eval", "count delivered boxes in an overhead video or bag"),
-    "markers": ("boxpush_eval", "write the markers for overhead scoring as a PDF"),
-    "check": ("boxpush_policy", "say whether this robot is ready"),
-    "fleet": ("boxpush_teleop", "start, stop or emergency-stop robots"),
-    "monitor": ("boxpush_rqt", "watch, start and stop a fleet in a window"),
-    "watch": ("boxpush_rqt", "show a robot's onboard stream and its recording"),
-}
 
 
 class Outcome(NamedTuple):
@@ -78,22 +59,38 @@ def _ending_like_ctrl_c() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def _choose_verb(arguments: Sequence[str]) -> str:
+def installed_verbs() -> dict[str, tuple[str, str]]:
+    """Each verb's package and summary, from `VERBS` in every installed boxpush_*.verbs."""
+    # Not by entry points: reading every distribution's would delay an emergency stop.
+    found = (
+        each
+        for entry in filter(None, sys.path)
+        for each in Path(entry).glob("boxpush_*/verbs/__init__.py")
+    )
+    verbs = {}
+    for package in sorted({path.parents[1].name for path in found}):
+        for verb, summary in importlib.import_module(f"{package}.verbs").VERBS.items():
+            verbs[verb] = package, summary
+    return dict(sorted(verbs.items()))
+
+
+def _choose_verb(arguments: Sequence[str], verbs: dict[str, tuple[str, str]]) -> str:
     parser = _Parser(
         prog="boxpush",
         usage="boxpush VERB [options]",
         description="Teach a fleet of robots by driving one.",
-        epilog="verbs:\n" + "\n".join(f"  {verb:<10}{text}" for verb, (_, text) in VERBS.items()),
+        epilog="verbs:\n" + "\n".join(f"  {verb:<10}{text}" for verb, (_, text) in verbs.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("verb", choices=VERBS, metavar="VERB", help="one of those below")
+    parser.add_argument("verb", choices=verbs, metavar="VERB", help="one of those below")
     return str(parser.parse_args(arguments[:1] or ["--help"]).verb)
 
 
 def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     """The verb's module, and its options."""
-    verb = _choose_verb(arguments)
-    package, summary = VERBS[verb]
+    verbs = installed_verbs()
+    verb = _choose_verb(arguments, verbs)
+    package, summary = verbs[verb]
     module = importlib.import_module(f"{package}.verbs.{verb}")
     parser = _Parser(prog=f"boxpush {verb}", description=summary, allow_abbrev=False)
     module.add_arguments(parser)

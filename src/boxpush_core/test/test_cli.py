@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import types
+from pathlib import Path
 
 import pytest
 
@@ -22,7 +23,7 @@ def call(monkeypatch, capfd):
         verb = types.SimpleNamespace(
             add_arguments=lambda parser: parser.add_argument("--runs", type=between(1, 9)), run=run
         )
-        monkeypatch.setitem(cli.VERBS, "try", ("package", "a test"))
+        monkeypatch.setattr(cli, "installed_verbs", lambda: {"try": ("package", "a test")})
         monkeypatch.setitem(sys.modules, "package.verbs.try", verb)
         return cli.main(["try", *arguments]), *capfd.readouterr()
 
@@ -104,7 +105,22 @@ assert not {"numpy", "pydantic", "rclpy"} & set(sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert all(verb in result.stdout for verb in cli.VERBS)
+    modules = Path(__file__).parents[2].glob("*/boxpush_*/verbs/[a-z]*.py")
+    assert all(f"\n  {module.stem} " in result.stdout for module in modules)
+
+
+def test_a_package_of_ones_own_adds_a_verb(boxpush, tmp_path, monkeypatch):
+    verbs = tmp_path / "site/boxpush_lab/verbs"
+    verbs.mkdir(parents=True)
+    (verbs / "__init__.py").write_text('VERBS = {"greet": "say hello"}')
+    (verbs / "greet.py").write_text(
+        "from boxpush_core.cli import Outcome\n"
+        "def add_arguments(parser): parser.add_argument('name')\n"
+        "def run(options): return Outcome('', {'hello': options.name})\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    assert "say hello" in boxpush("--help").stdout
+    assert boxpush.json("greet", "lab") == {"hello": "lab"}
 
 
 def test_a_reader_that_leaves_early_causes_no_error(tmp_path):

@@ -10,6 +10,7 @@ from boxpush_core.cli import Outcome
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
 from boxpush_core.marks import KINDS, VIEWS
+from boxpush_core.tables import for_shell
 from boxpush_sim import MAX_ROBOTS
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.mix import USUAL_MIX, kind, mix
@@ -96,6 +97,7 @@ def run(options: argparse.Namespace) -> Outcome:
     counts = tally.samples_by_kind()
     samples = sum(counts.values())
     return Outcome(
-        f"Recorded {samples} samples in {path}. Next: boxpush inspect --bags {options.out}",
+        f"Recorded {samples} samples in {path}. "
+        f"Next: boxpush inspect --bags {for_shell(options.out)}",
         {"bag": str(path), "samples": samples, "kinds": counts, "seed": scene_seed},
     )
