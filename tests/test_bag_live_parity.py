@@ -18,11 +18,12 @@ from tiny_model import tiny_model
 
 
 def padded_yuyv(random):
-    return RawImage(120, 160, "yuv422_yuy2", 336, random.integers(0, 256, 120 * 336, np.uint8))
+    patches = random.integers(1, 256, (6, 7, 4), np.uint8).repeat(20, 0).repeat(12, 1)
+    return RawImage(120, 160, "yuv422_yuy2", 336, patches.ravel())
 
 
 def jpeg(random):
-    return to_jpeg(random.integers(0, 256, (60, 80, 3), np.uint8).repeat(8, 0).repeat(8, 1))
+    return to_jpeg(random.integers(0, 256, (12, 16, 3), np.uint8).repeat(40, 0).repeat(40, 1))
 
 
 @pytest.mark.parametrize(
