@@ -95,10 +95,11 @@ def _trial(job: Running, seed: int, model: Path, out: Path) -> dict[str, object]
     run = job.scenario
     options = ["--model", str(model), "--condition", f"{job.name}-seed{seed}", "--task", run.task]
     options += ["--seconds", f"{run.seconds:g}", *["--steady"] * run.steady, "--out", str(out)]
+    words = " ".join(map(for_shell, options))
     return {
         "policy": job.name,
         "training_seed": seed,
         "robots": run.robots,
         "model": str(model),
-        "command": f"boxpush trial $ROBOTS_{run.robots} $CAMERA {' '.join(map(for_shell, options))}",
+        "command": f"boxpush trial $ROBOTS_{run.robots} $CAMERA {words}",
     }
