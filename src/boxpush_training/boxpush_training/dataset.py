@@ -13,6 +13,7 @@ from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
+from boxpush_core.mount import UpsideDown
 from boxpush_policy.frames import YuvRange
 from boxpush_training.dataset_file import Source
 from boxpush_training.dataset_parts import Part, print_skipped, read_parts
@@ -33,6 +34,7 @@ class Dataset:
 
     def __init__(self, parts: Sequence[Part], sampling: Sampling, skipped: Sequence[str]) -> None:
         self.parts, self.sampling, self.skipped = parts, sampling, skipped
+        self.upside_down = _any_upside_down(parts)
         self.kind: list[str] = []
         columns = []
         for number, part in enumerate(parts):
@@ -68,7 +70,7 @@ class Dataset:
         out = np.empty((indices.size, self.sampling.height, self.sampling.width, 3), np.uint8)
         places = self.part[indices.ravel()].tolist(), self.frame[indices.ravel()].tolist()
         for part, frame, pixels in zip(*places, out, strict=True):
-            self.parts[part].cache.read_into(frame, pixels)
+            self.parts[part].read_into(frame, pixels)
         return out.reshape(*indices.shape, *out.shape[1:])
 
     @property
@@ -120,8 +122,21 @@ def load_dataset(
     return dataset
 
 
+def _any_upside_down(parts: Sequence[Part]) -> UpsideDown:
+    """None unless every bag with samples says."""
+    paths = {part.upside_down: part.path for part in parts if part.labels.is_sample.any()}
+    if True in paths and None in paths:
+        raise UserError(
+            f"the camera of {paths[True]} was upside down, and {paths[None]} does not say: give "
+            "it 'upside_down: true' or 'upside_down: false' in a dataset file."
+        )
+    return None if None in paths or not paths else True in paths
+
+
 def _fingerprint(part: Part) -> str:
     digest = hashlib.sha256(part.cache.frames_sha256.encode())
+    if part.upside_down:
+        digest.update(b"turned")
     for column in (part.labels.actions, part.labels.fate, part.labels.episode):
         digest.update(column.tobytes())
     return digest.hexdigest()[:16]

@@ -64,6 +64,7 @@ class Entry(_Section):
     namespace: str | None = None
     camera_topic: str | None = None
     command_topic: str | None = None
+    upside_down: bool | None = None
     keep_outside_episodes: bool = False
     leave_out: LeaveOut = LeaveOut()
 

@@ -12,7 +12,9 @@ from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.copies import copy_note, find_copies
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import NoDemonstration, UserError
+from boxpush_core.images import Pixels
 from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
+from boxpush_core.mount import UpsideDown, upright
 from boxpush_core.tables import printable
 from boxpush_training.dataset_file import DatasetFile, Entry, LeaveOut, Source, parse_argument
 from boxpush_training.sample_cache import CachedBag, Sampling, cached
@@ -24,6 +26,7 @@ class Part:
 
     bag: Bag
     cache: CachedBag
+    upside_down: UpsideDown = None
 
     @property
     def path(self) -> Path:
@@ -32,6 +35,11 @@ class Part:
     @property
     def labels(self) -> Labels:
         return self.cache.recording.labels
+
+    def read_into(self, frame: int, out: Pixels) -> None:
+        self.cache.read_into(frame, out)
+        if self.upside_down:
+            out[:] = upright(out, self.upside_down)
 
     def unlabelled(self) -> str:
         """The frames that are no samples, counted by reason."""
@@ -110,6 +118,7 @@ def _read_entry(
                 f"{refusal} Or move it out of {entry.path}, or list that folder's bags in a "
                 "dataset file, where each has its own choices."
             ) from None
+        part.upside_down = _mount(part) if entry.upside_down is None else entry.upside_down
         if entry.keep_outside_episodes:
             part.labels.keep_outside_episodes()
         if entry.kind:
@@ -120,6 +129,16 @@ def _read_entry(
     if len(refusals) == len(bags):
         raise UserError(refusals[0])
     skipped += refusals
+
+
+def _mount(part: Part) -> UpsideDown:
+    said = part.cache.recording.facts.said_upside_down
+    if len(said) > 1:
+        raise UserError(
+            f"{part.path} does not say clearly which way up its camera was: give it "
+            "'upside_down: true' or 'upside_down: false' in a dataset file."
+        )
+    return said[0] if said else None
 
 
 def _leave_out(part: Part, leave_out: LeaveOut) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from boxpush_core.arguments import add_bag_arguments
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
+from boxpush_core.mount import may_differ
 from boxpush_core.outputs import claimed_file
 from boxpush_core.tables import table
 from boxpush_eval import SHIPPED_MODEL
@@ -38,7 +39,7 @@ def _replay(options: argparse.Namespace) -> Outcome:
     from boxpush_policy.policy import Policy
     from boxpush_training.dataset import load_dataset
 
-    policy = Policy.load(options.model)
+    policy = Policy.load(options.model, upside_down=False)  # A dataset turns its frames itself.
     dataset = load_dataset(
         options.bags,
         namespace=options.namespace,
@@ -47,7 +48,14 @@ def _replay(options: argparse.Namespace) -> Outcome:
         rate_hz=policy.info.rate_hz,
         width=policy.info.width,
         height=policy.info.height,
+        yuv_range=policy.info.yuv_range,
     )
+    if may_differ(policy.info.upside_down, dataset.upside_down):
+        silent = "the model's training bags" if dataset.upside_down else "these bags"
+        raise UserError(
+            f"one camera was upside down, and {silent} do not say whether theirs was: give them "
+            "'upside_down: true' or 'upside_down: false' in a dataset file."
+        )
     result = replay(policy, dataset)
     if options.plot:
         plot_replay(result, options.plot)

@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from bag_scenes import hard_bag
 
+from bag_scenes import hard_bag
 from boxpush_core.bags.bag import find_bags
 from boxpush_eval.overhead.footage import from_bags
 

@@ -76,7 +76,7 @@ class _Drawer:
         strip = []
         for frame in _spread(samples if len(samples) else frames, self._pictures).tolist():
             pixels = np.empty(self._shape, np.uint8)
-            part.cache.read_into(frame, pixels)
+            part.read_into(frame, pixels)
             strip.append({"pixels": pixels, "time_s": part.cache.recording.frames_s[frame]})
         return strip
 

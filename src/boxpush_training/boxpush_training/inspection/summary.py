@@ -58,6 +58,7 @@ def _bag(part: Part) -> Document:
         "path": str(part.path),
         "samples": fates[Fate.SAMPLE],
         **dataclasses.asdict(part.cache.recording.facts),
+        "upside_down": part.upside_down,
         "camera_sizes": part.cache.camera_sizes,
         "other_frames": {fate.name.lower(): fates[fate] for fate in REASONS if fates[fate]},
     }
@@ -96,6 +97,7 @@ def headline(document: Document) -> str:
 
 def describe_bag(bag: Document) -> str:
     sizes = " and ".join(f"{width}x{height}" for width, height in bag["camera_sizes"])
+    sizes += " turned upright" if bag["upside_down"] else ""
     gaps = _count(len(bag["gaps"]), "gap")
     if bag["gaps"]:
         from_s, to_s = max(bag["gaps"], key=lambda gap: gap[1] - gap[0])
