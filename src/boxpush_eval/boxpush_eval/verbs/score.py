@@ -158,12 +158,10 @@ def _footages(options: argparse.Namespace) -> "list[Footage]":
 
     bags = {bag.path.resolve(): bag for path in options.bags or () for bag in find_bags(path)}
 
-    from boxpush_eval.overhead.footage import from_bag, from_video  # OpenCV is slow to load.
+    from boxpush_eval.overhead.footage import from_bags, from_video  # OpenCV loads slowly.
 
     videos = {path.resolve(): path for path in options.video or ()}
-    return [*map(from_video, videos.values())] + [
-        from_bag(bag, options.camera_topic) for bag in bags.values()
-    ]
+    return [*map(from_video, videos.values()), *from_bags([*bags.values()], options.camera_topic)]
 
 
 def _save_still(footage: "Footage", options: argparse.Namespace) -> Outcome:
