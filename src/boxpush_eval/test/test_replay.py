@@ -43,3 +43,10 @@ def test_a_plot_is_never_overwritten(boxpush, tmp_path, bag):
 
     assert "already exists" in boxpush.refusal("replay", "--bags", bag, "--plot", "plot.png")
     assert (tmp_path / "plot.png").read_text() == "mine"
+
+
+def test_no_library_announces_itself(boxpush, bag):
+    result = boxpush("replay", "--bags", bag)
+
+    assert "300 held-out samples" in result.stdout
+    assert "XNNPACK" not in result.stderr

@@ -19,7 +19,7 @@ from boxpush_policy.frames import YuvRange
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 256_000_000
 MAX_DESCRIPTION_BYTES = 8_000_000
-MAX_DESCRIPTION_DEPTH = 32
+MAX_DESCRIPTION_DEPTH = 128  # Each fine-tuning adds a level.
 _ENTRY = "boxpush.json"
 _TFLITE_MARK = b"TFL3"
 

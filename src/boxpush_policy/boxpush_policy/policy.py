@@ -1,6 +1,8 @@
 """The streaming policy: one frame in, one command out."""
 
+import contextlib
 import copy
+import itertools
 import threading
 from pathlib import Path
 from typing import Any
@@ -12,9 +14,11 @@ from numpy.typing import NDArray
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
 from boxpush_core.mount import UpsideDown, may_differ, upright
+from boxpush_core.quiet import quiet
 from boxpush_policy import frames
 from boxpush_policy.model_file import Model, ModelInfo, read_model
 
+_loads = itertools.count()
 _CAMERA_UNKNOWN = (
     "was trained with a camera that is upside down, and this one may be too: "
     "say 'upside_down: true' or 'upside_down: false' in the robot file."
@@ -36,7 +40,9 @@ class Policy:
         self.info = model.info
         self.sha256 = model.sha256
         self._interpreter = Interpreter(model_content=model.graph, num_threads=1)
-        self._interpreter.allocate_tensors()
+        # XNNPACK announces itself once in a process. Later silence could hide a node's own log.
+        with quiet() if next(_loads) == 0 else contextlib.nullcontext():
+            self._interpreter.allocate_tensors()
         # Each gives a view of the interpreter's own memory, which must be let go before it runs.
         self._views = {
             name: self._interpreter.tensor(index)

@@ -2,33 +2,12 @@
 
 import contextlib
 import os
-import sys
-import warnings
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
+from boxpush_core.quiet import quiet
 from boxpush_training import gpu
 
 Tensor: TypeAlias = Any
-
-
-@contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """Drops what is printed meanwhile; errors still raise. By descriptor, as C++ prints too."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    saved = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
-    with open(os.devnull, "w") as nowhere, warnings.catch_warnings(action="ignore"):  # noqa: PTH123
-        try:
-            for descriptor in saved:
-                os.dup2(nowhere.fileno(), descriptor)
-            with contextlib.redirect_stdout(nowhere):
-                yield
-        finally:
-            for descriptor, copy in saved.items():
-                os.dup2(copy, descriptor)
-                os.close(copy)
-
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -42,7 +21,7 @@ with quiet() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3" else contextlib.nullco
     _GPUS = tf.config.list_physical_devices("GPU")
 gpu.confirm(len(_GPUS))
 
-__all__ = ["Tensor", "device_name", "keras", "quiet", "seed_everything", "tf"]
+__all__ = ["Tensor", "device_name", "keras", "seed_everything", "tf"]
 
 
 def device_name() -> str:

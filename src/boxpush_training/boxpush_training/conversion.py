@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from boxpush_core.images import Pixels
-from boxpush_training.backend import quiet, tf
+from boxpush_core.quiet import quiet
+from boxpush_training.backend import tf
 from boxpush_training.network import Network
 from boxpush_training.rewriting import for_xnnpack
 from boxpush_training.windows import Floats

@@ -12,7 +12,6 @@ from boxpush_core.tables import for_shell
 from boxpush_policy.model_file import ModelInfo, write_model
 from boxpush_policy.policy import Policy
 from boxpush_training.augmentation import augment
-from boxpush_training.backend import quiet
 from boxpush_training.conversion import float_graph, int8_graph
 from boxpush_training.network import Network
 from boxpush_training.trainer import Predictions
@@ -47,7 +46,7 @@ def export(
 ) -> Agreement:
     """Writes policy.tflite and float.tflite. `predictions` are Keras's, of `validation`."""
     graph = int8_graph(network, _examples(network, training))
-    with tempfile.TemporaryDirectory() as scratch, quiet():
+    with tempfile.TemporaryDirectory() as scratch:
         write_model(Path(scratch, "candidate"), graph, info)
         agreement = compare(Policy.load(Path(scratch, "candidate")), validation, predictions)
     if not agreement.difference <= tolerance:
