@@ -23,8 +23,8 @@ from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.frames import BadFrame, to_input
 from boxpush_policy.policy import Policy
 from boxpush_policy.timing import STUCK_ALARM_S, STUCK_STOP_S
-from boxpush_sim.conditions import CONDITIONS
 from boxpush_sim.simulation import Simulation
+from boxpush_sim.world.conditions import CONDITIONS
 
 STEP_S = 1 / CONTROL_RATE_HZ
 MOVED_M, MOVED_RAD = 0.05, 0.25  # An alarm is false if the robot went further meanwhile.

@@ -1,4 +1,4 @@
-"""The printed parts, measured on their meshes, against the simulated robot."""
+"""The printed parts, measured on their meshes, against the robot's description."""
 
 import functools
 import math
@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from boxpush_eval import overhead
-from boxpush_sim import robot
+from boxpush_core.description import pimouse
 from programs import ROOT, needs
 
 pytestmark = needs("openscad")
 
-TILT = math.radians(robot.CAMERA_TILT_DEG)
-LENS_MM = np.array([0, 0, 1000 * robot.CAMERA_HEIGHT_M])
+ROBOT = pimouse()
+TILT = math.radians(ROBOT.camera.tilt_deg)
+LENS_MM = np.array([0, 0, 1000 * ROBOT.camera.height_m])
 AHEAD = np.array([math.cos(TILT), 0, -math.sin(TILT)])
 UP = np.array([math.sin(TILT), 0, math.cos(TILT)])
 LENS_TO_BOARD_MM = 9
@@ -33,16 +33,18 @@ def corners_mm(part, *settings, for_printing="false"):
 
 def test_the_pusher_is_the_simulated_one():
     x, y, _ = corners_mm("pusher").T / 1000
-    assert (y.min(), y.max()) == approx((-robot.WIDTH_M / 2, robot.WIDTH_M / 2))
-    assert x[np.abs(y) < robot.FINGER_GAP_M / 2 - 1e-4].max() == approx(robot.PLATE_X_M)
-    assert x.max() == approx(robot.PLATE_X_M + robot.FINGER_M)
-    assert 2 * np.abs(y[x == x.max()]).min() == approx(robot.FINGER_GAP_M)
+    assert (y.min(), y.max()) == approx((-ROBOT.pusher.width_m / 2, ROBOT.pusher.width_m / 2))
+    assert x[np.abs(y) < ROBOT.pusher.finger_gap_m / 2 - 1e-4].max() == approx(
+        ROBOT.pusher.plate_x_m
+    )
+    assert x.max() == approx(ROBOT.pusher.plate_x_m + ROBOT.pusher.finger_m)
+    assert 2 * np.abs(y[x == x.max()]).min() == approx(ROBOT.pusher.finger_gap_m)
 
 
 @pytest.mark.parametrize("finger_mm", [0, 20])
 def test_the_fingers_follow_their_parameter(finger_mm):
     tip_mm = corners_mm("pusher", f"finger_length={finger_mm}")[:, 0].max()
-    assert tip_mm == approx(1000 * robot.PLATE_X_M + finger_mm)
+    assert tip_mm == approx(1000 * ROBOT.pusher.plate_x_m + finger_mm)
 
 
 def test_the_mast_holds_the_lens_where_the_simulated_camera_is():
@@ -56,9 +58,9 @@ def test_the_mast_holds_the_lens_where_the_simulated_camera_is():
 def test_the_marker_plate_is_where_the_scorer_expects_the_card():
     corners = corners_mm("marker_plate") / 1000
     low, high = corners.min(axis=0), corners.max(axis=0)
-    assert (high - low)[:2] == approx([overhead.ROBOT_CARD_M] * 2)
-    assert (high + low)[:2] / 2 == approx([-overhead.ROBOT_MARKER_BEHIND_AXLE_M, 0])
-    assert high[2] == approx(overhead.ROBOT_MARKER_HEIGHT_M)
+    assert (high - low)[:2] == approx([ROBOT.marker.card_m] * 2)
+    assert (high + low)[:2] / 2 == approx([-ROBOT.marker.behind_axle_m, 0])
+    assert high[2] == approx(ROBOT.marker.height_m)
     assert low[2] == approx(corners_mm("mast")[:, 2].max() / 1000)
 
 
@@ -66,7 +68,7 @@ def test_the_marker_plate_is_where_the_scorer_expects_the_card():
 def test_the_camera_does_not_see_its_own_mounting(part):
     from_lens = corners_mm(part) - LENS_MM
     elevations_deg = np.degrees(np.arctan2(from_lens @ UP, from_lens @ AHEAD))
-    assert np.abs(elevations_deg).min() > robot.FIELD_OF_VIEW_DEG[1] / 2
+    assert np.abs(elevations_deg).min() > ROBOT.camera.field_of_view_deg[1] / 2
 
 
 @pytest.mark.parametrize("part", ["pusher", "mast", "marker_plate"])

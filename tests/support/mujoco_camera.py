@@ -38,7 +38,8 @@ def _xml(simulation, width, height):
             f'<geom type="box" pos="{x} {y} {z}" euler="0 0 {yaw}" size="{_words(size)}" '
             f'rgba="{_words(colour)} 1" material="matt"/>'
         )
-    for (x, y, yaw), tilt in zip(simulation.robot_poses, simulation.variation.tilts, strict=True):
+    for robot, (x, y, yaw) in enumerate(simulation.robot_poses):
+        tilt = simulation.pinhole(robot).tilt
         axes = _words([0, -1, 0, math.sin(tilt), 0, math.cos(tilt)])
         camera = f'<camera pos="0 0 0.17" xyaxes="{axes}" fovy="67"/>'
         parts.append(f'<body pos="{x} {y} 0" euler="0 0 {yaw}">{camera}</body>')

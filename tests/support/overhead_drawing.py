@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from boxpush_core.arena import load_arena
-from boxpush_eval.overhead import ROBOT_MARKER_BEHIND_AXLE_M
+from boxpush_core.description import pimouse
 from boxpush_eval.overhead.landmarks import rectangle
 from boxpush_eval.overhead.markers import marker_cells
 from boxpush_eval.results.video import video_writer
@@ -36,7 +36,7 @@ def draw(boxes=(), robots=(), cover=None, colour=ORANGE, cover_colour=(40, 70, 1
         square(x, y, 0.08, colour)
     for marker, x, y, heading in robots:
         card = np.pad(marker_cells(marker).repeat(4, 0).repeat(4, 1), 3, constant_values=255)
-        centre = complex(x, y) - ROBOT_MARKER_BEHIND_AXLE_M * np.exp(1j * heading)
+        centre = complex(x, y) - pimouse().marker.behind_axle_m * np.exp(1j * heading)
         scale = 0.1 * PX_A_METRE / 24
         place = cv2.getRotationMatrix2D((14.5, 14.5), np.degrees(heading) - 90, scale)
         place[:, 2] += np.subtract(pixel(centre.real, centre.imag), 14.5)

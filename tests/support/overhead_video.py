@@ -16,10 +16,11 @@ os.environ.setdefault("MUJOCO_GL", "osmesa")
 import mujoco
 
 from boxpush_core.arena import load_arena
+from boxpush_core.description import pimouse
 from boxpush_eval import overhead
 from boxpush_sim import drivers
-from boxpush_sim.physics import STEP_S
 from boxpush_sim.simulation import Simulation
+from boxpush_sim.world.physics import STEP_S
 
 SIZE = (1280, 720)
 _SIGNS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])  # Clockwise from the top left.
@@ -122,7 +123,7 @@ class Studio:
     def __init__(self, simulation, webcam, rng):
         self.simulation, arena = simulation, simulation.arena
         card_m, half_m = overhead.ARENA_CARD_M, np.divide(arena.size_m, 2)
-        robot_card_m = overhead.ROBOT_MARKER_M, overhead.ROBOT_CARD_M
+        robot_card_m = pimouse().marker.size_m, pimouse().marker.card_m
         cards = dict.fromkeys(range(simulation.robots), robot_card_m)
         places = dict.fromkeys(cards, (0, 0, 0))
         for marker, sign in zip(overhead.ARENA_IDS, _SIGNS, strict=True):
@@ -168,7 +169,7 @@ class Studio:
         mujoco.mj_forward(self.model, self.data)
         rows = self.simulation.scene.cuboids
         x, y, yaw = self.simulation.robot_poses.T
-        behind_m = overhead.ROBOT_MARKER_BEHIND_AXLE_M
+        behind_m = pimouse().marker.behind_axle_m
         # Just above the robot's highest part, which sinks with it into a hole.
         owners = self.simulation.scene.owners
         tops_m = [(rows[:, 2] + rows[:, 6])[owners == robot].max() for robot in range(len(x))]

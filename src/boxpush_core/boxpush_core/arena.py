@@ -137,8 +137,8 @@ class Arena(Settings):
         return self
 
     @property
-    def has_holes(self) -> bool:
-        """With holes a delivery is final. Without, a box counts only while it is on its goal."""
+    def deliveries_are_final(self) -> bool:
+        """So they are with holes. Without, a box counts only while it is on its goal."""
         return self.goals[0].hole is not None
 
     @property

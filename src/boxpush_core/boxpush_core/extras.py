@@ -2,7 +2,7 @@
 
 EXTRAS = {
     "reports": ("av", "imageio_ffmpeg", "jinja2", "matplotlib", "scipy"),
-    "sim": ("mujoco",),
+    "sim": ("gymnasium", "mujoco", "pettingzoo"),
     "train": ("huggingface_hub", "keras", "safetensors", "tensorboard", "tensorflow"),
     "study": ("cryptography", "dask", "distributed"),
     "gui": ("pygame", "PyQt5"),

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "demo.tflite"
-SORTING_MODEL = SHIPPED_MODEL.with_name("colour.tflite")
-DRIVERS = ("model", "onboard", "privileged", "traffic", "random")
+SHIPPED_MODELS = {"collection": SHIPPED_MODEL, "colour": SHIPPED_MODEL.with_name("colour.tflite")}
 CLEARING_S = 120.0
 STEADY_S = 300.0

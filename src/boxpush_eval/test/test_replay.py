@@ -4,7 +4,7 @@ import pytest
 from boxpush_core.images import RawImage
 from boxpush_eval import SHIPPED_MODEL
 from boxpush_policy import Policy
-from boxpush_sim.collection import collect
+from boxpush_sim.demonstrations.collection import collect
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from boxpush_rqt.gamepad import Gamepad
 from boxpush_rqt.simulated_drive import SimulatedDrive
 from boxpush_rqt.widgets.frame_view import FrameView
 from boxpush_rqt.widgets.recording_panel import RecordingPanel, text_label
-from boxpush_sim.top_view import locate
+from boxpush_sim.world.top_view import locate
 from boxpush_teleop.keys import MARKS_HELP, PRESSES
 
 SIDE_WIDTH = 300

@@ -7,10 +7,11 @@ from boxpush_core.arena import Arena
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Limits
 from boxpush_core.images import to_jpeg
-from boxpush_sim.collection import episode_seed
+from boxpush_core.marks import KINDS
+from boxpush_sim.demonstrations.collection import episode_seed
 from boxpush_sim.drivers import Driver
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
-from boxpush_sim.staging import STAGES
+from boxpush_sim.tasks import task_of
 from boxpush_teleop.health import disk_problems
 from boxpush_teleop.intent import Device, Press
 from boxpush_teleop.marker import Marker
@@ -34,7 +35,7 @@ class Scenes:
     def make(self, kind: str, number: int) -> Simulation:
         robots = 1 if kind == "single" else self.robots
         seed = episode_seed(self.seed, kind, number)
-        return Simulation(self.arena, robots, seed, stage=STAGES[kind])
+        return Simulation(self.arena, robots, seed, stage=task_of(self.arena).rules().stages[kind])
 
 
 class SimulatedDrive:
@@ -113,7 +114,7 @@ class SimulatedDrive:
 
     def _set_scene(self) -> None:
         kind = self.station.marker.kind
-        if kind not in STAGES:  # a lab's own
+        if kind not in KINDS:  # a lab's own
             kind = "dynamic" if self._scenes.policy else "static"
         self._scene += 1
         self._wants_scene = False

@@ -22,7 +22,7 @@ from boxpush_rqt.drive_window import DriveWindow
 from boxpush_rqt.gamepad import Gamepad
 from boxpush_rqt.simulated_drive import TICKS_PER_STEP, Scenes, SimulatedDrive
 from boxpush_sim.drivers import PolicyDriver
-from boxpush_sim.staging import STAGES
+from boxpush_sim.tasks.dropping_stages import STAGES
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.pad import load_layout
 from boxpush_teleop.tally import Tally

@@ -1,15 +1,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from boxpush_sim.camera import Camera, Light
+from boxpush_sim.world.camera import Light, Pinhole
 
 def render(
-    cuboids: NDArray[np.float32], camera: Camera, light: Light, width: int, height: int
+    cuboids: NDArray[np.float32], camera: Pinhole, light: Light, width: int, height: int
 ) -> NDArray[np.uint8]:
     """An RGB image."""
 
 def measure(
-    cuboids: NDArray[np.float32], camera: Camera, width: int, height: int
+    cuboids: NDArray[np.float32], camera: Pinhole, width: int, height: int
 ) -> NDArray[np.float32]:
     """The area that each cuboid takes in that image, in pixels."""
 

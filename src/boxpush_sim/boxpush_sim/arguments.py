@@ -3,7 +3,6 @@
 import argparse
 
 from boxpush_core.arguments import between
-from boxpush_sim.robot import FINGER_M, MAX_FINGER_M
 
 
 def add_arena_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +11,6 @@ def add_arena_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--finger-m",
-        type=between(0.0, MAX_FINGER_M),
-        default=FINGER_M,
-        help=f"length of the pusher's fingers (default {FINGER_M})",
+        type=between(0.0, 0.06),
+        help="length of the pusher's fingers (default: as printed, 0.05)",
     )

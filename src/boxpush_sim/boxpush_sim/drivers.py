@@ -4,11 +4,9 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from boxpush_core.arena import Arena
 from boxpush_core.command import STOP, Command, Limits
-from boxpush_core.errors import UserError
-from boxpush_sim.operators import dropping, sorting, traffic
-from boxpush_sim.perception import View, direct_view, onboard_view
+from boxpush_sim.operators.perception import direct_view, onboard_view
+from boxpush_sim.operators.view import View
 from boxpush_sim.simulation import Simulation
 
 if TYPE_CHECKING:
@@ -28,43 +26,43 @@ def fleet_commands(driver: Driver, simulation: Simulation) -> list[Command]:
     ]
 
 
-def _operate(arena: Arena, view: View) -> Command:
-    return (dropping.operate if arena.has_holes else sorting.operate)(arena, view)
+_VIEWS = {"onboard": onboard_view, "direct": direct_view}
 
 
-class OnboardOperator:
-    """A scripted operator who watches the robot's camera."""
-
-    def command(self, simulation: Simulation, robot: int) -> Command:
-        return _operate(simulation.arena, onboard_view(simulation, robot))
-
-
-class PrivilegedOperator:
-    """A scripted operator who sees the whole arena."""
+class ScriptedOperator:
+    view = "onboard"  # As a bag's marks name it.
+    rules = "plain"  # One of the task's.
 
     def command(self, simulation: Simulation, robot: int) -> Command:
-        return _operate(simulation.arena, direct_view(simulation, robot))
+        operate = simulation.task.rules(self.rules).operate
+        return operate(simulation.arena, self._look(simulation, robot))
+
+    def _look(self, simulation: Simulation, robot: int) -> View:
+        return _VIEWS[self.view](simulation, robot)
 
 
-class TrafficOperator:
-    """A scripted operator who watches the robot's camera, and keeps to the traffic rules."""
-
-    def command(self, simulation: Simulation, robot: int) -> Command:
-        if not simulation.arena.has_holes:
-            raise UserError("the traffic rules need goals with holes: use the plain operator here.")
-        return traffic.operate(simulation.arena, onboard_view(simulation, robot))
+class OnboardOperator(ScriptedOperator):
+    """Watches the robot's camera."""
 
 
-class MistakenOperator:
+class PrivilegedOperator(ScriptedOperator):
+    """Sees the whole arena."""
+
+    view = "direct"
+
+
+class TrafficOperator(ScriptedOperator):
+    """Watches the robot's camera, and keeps to the traffic rules."""
+
+    rules = "traffic"
+
+
+class MistakenOperator(PrivilegedOperator):
     """Takes each box to a goal that does not accept it."""
 
-    def command(self, simulation: Simulation, robot: int) -> Command:
-        view = direct_view(simulation, robot)
-        return _operate(simulation.arena, view._replace(box_goals=~view.box_goals))
-
-
-# By the name of the view in a bag's marks.
-OPERATORS: dict[str, Driver] = {"onboard": OnboardOperator(), "direct": PrivilegedOperator()}
+    def _look(self, simulation: Simulation, robot: int) -> View:
+        view = super()._look(simulation, robot)
+        return view._replace(box_goals=~view.box_goals)
 
 
 class RandomDriver:

@@ -3,35 +3,39 @@
 import functools
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from boxpush_core.arena import Arena, Flags, Floats
 from boxpush_core.command import CONTROL_RATE_HZ, Command
+from boxpush_core.description import Description, pimouse
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, RawImage
-from boxpush_sim import MAX_ROBOTS, _native, camera
-from boxpush_sim.conditions import USUAL, Conditions, vary
-from boxpush_sim.layout import Layout, Stage, scattered
-from boxpush_sim.physics import STEP_S, Physics
-from boxpush_sim.robot import FINGER_M, MAX_FINGER_M, TOP_SPEEDS, TREAD_M
-from boxpush_sim.scene import HIDDEN_M, Scene
-from boxpush_sim.top_view import TopView
+from boxpush_sim import MAX_ROBOTS, _native
+from boxpush_sim.tasks import task_of
+from boxpush_sim.world.camera import HEIGHT, WIDTH, Pinhole, onboard
+from boxpush_sim.world.conditions import USUAL, Conditions, vary
+from boxpush_sim.world.layout import Layout, Stage, scattered
+from boxpush_sim.world.physics import STEP_S, Physics, PlanarPhysics
+from boxpush_sim.world.scene import HIDDEN_M, Scene
+from boxpush_sim.world.top_view import TopView
 
 CONTROL_STEP_S = 1 / CONTROL_RATE_HZ
-STEADY_STAY_S = 3.0
 
 _WHEEL_NOISE = 0.03  # Of each wheel's speed, drawn anew at each step.
-_TO_WHEELS = np.array([[1, 1], [-TREAD_M / 2, TREAD_M / 2]])
-_FROM_WHEELS = np.linalg.inv(_TO_WHEELS)
+
+
+def flat_shaded(simulation: "Simulation", robot: int, width: int, height: int) -> Pixels:
+    pinhole, light = simulation.pinhole(robot), simulation.variation.light
+    return _native.render(simulation.scene.cuboids, pinhole, light, width, height)
 
 
 class Simulation:
     """The same seed and commands give the same run.
 
-    With `steady`, a box is put back at a free place, and can count again, once it has dropped into
-    a hole or, where goals have none, once it has been on its goal for `STEADY_STAY_S`.
+    With `steady`, a box that the task is done with is put back at a free place, and can count
+    again. `physics` moves the bodies, and `camera` draws a robot's frame of a width and a height.
     """
 
     def __init__(
@@ -42,20 +46,24 @@ class Simulation:
         steady: bool = False,
         *,
         conditions: Conditions = USUAL,
-        finger_m: float = FINGER_M,
+        description: Description | None = None,
         stage: Stage = scattered,
+        physics: Callable[[Arena, int, Description], Physics] = PlanarPhysics,
+        camera: Callable[["Simulation", int, int, int], Pixels] = flat_shaded,
     ) -> None:
         if not 1 <= robots <= MAX_ROBOTS:
             raise UserError(f"cannot simulate {robots} robots: choose from 1 to {MAX_ROBOTS}.")
-        if not 0 <= finger_m <= MAX_FINGER_M:
-            raise UserError(f"fingers of {finger_m} m will not do: choose 0 to {MAX_FINGER_M} m.")
-        self.arena, self.robots, self.steady, self.finger_m = arena, robots, steady, finger_m
+        self.arena, self.robots, self.steady = arena, robots, steady
+        self.task, self.description = task_of(arena), description or pimouse()
         self._rng = np.random.default_rng(seed)
         self.variation = vary(arena, robots, conditions, self._rng)
-        self._layout = Layout(arena, robots, self._rng)
+        self._layout = Layout(arena, robots, self.description, self._rng)
         stage(self._layout)
-        self._physics = Physics(arena, robots, finger_m)
-        self.scene = Scene(arena, robots, finger_m, self.variation.paint)
+        self._physics, self._camera = physics(arena, robots, self.description), camera
+        self.scene = Scene(arena, robots, self.description, self.variation.paint)
+        half_tread_m = self.description.tread_m / 2
+        self._to_wheels = np.array([[1, 1], [-half_tread_m, half_tread_m]])
+        self._from_wheels = np.linalg.inv(self._to_wheels)
 
         self.travel_m = np.zeros(robots)
         self._poses = np.nan_to_num(self._layout.poses)
@@ -115,22 +123,23 @@ class Simulation:
         """Which boxes can still be pushed, delivered or not."""
         return self._in_play[self.robots :]
 
-    def frame(self, robot: int, width: int = camera.WIDTH, height: int = camera.HEIGHT) -> RawImage:
+    def frame(self, robot: int, width: int = WIDTH, height: int = HEIGHT) -> RawImage:
         """The camera's whole field of view, squashed to this size."""
         return RawImage.from_rgb(self.pixels(robot, width, height))
 
-    def pixels(self, robot: int, width: int = camera.WIDTH, height: int = camera.HEIGHT) -> Pixels:
+    def pixels(self, robot: int, width: int = WIDTH, height: int = HEIGHT) -> Pixels:
         """The same as an RGB array."""
-        light = self.variation.light
-        return _native.render(self.scene.cuboids, self.camera(robot), light, width, height)
+        return self._camera(self, robot, width, height)
 
     def seen(self, robot: int) -> Floats:
         """The area that each of the scene's things takes in the robot's frame, in pixels."""
-        areas = _native.measure(self.scene.cuboids, self.camera(robot), camera.WIDTH, camera.HEIGHT)
+        areas = _native.measure(self.scene.cuboids, self.pinhole(robot), WIDTH, HEIGHT)
         return np.asarray(np.bincount(self.scene.owners, areas), float)
 
-    def camera(self, robot: int) -> camera.Camera:
-        return camera.onboard(self._poses[robot], self.variation.tilts[robot])
+    def pinhole(self, robot: int) -> Pinhole:
+        mount = self.description.camera
+        tilt = math.radians(mount.tilt_deg + self.variation.tilt_offsets_deg[robot])
+        return onboard(mount, self._poses[robot], tilt)
 
     def top_view(self, size: int = 720) -> Pixels:
         """A square RGB picture of the whole arena."""
@@ -138,7 +147,7 @@ class Simulation:
 
     @functools.cached_property
     def _top_view(self) -> TopView:
-        return TopView(self.arena, self.robots, self.finger_m)
+        return TopView(self.arena, self.robots, self.description)
 
     def step(self, commands: Sequence[Command], seconds: float = CONTROL_STEP_S) -> None:
         """Sends one command to each robot, and advances by at most a control step."""
@@ -165,16 +174,16 @@ class Simulation:
         self.scene.move(self._poses, self._heights_m)
 
     def _as_driven(self, commands: Sequence[Command]) -> Floats:
-        speeds = np.array([TOP_SPEEDS.clamp(command) for command in commands])
+        speeds = np.array([self.description.top_speeds.clamp(command) for command in commands])
         gains = self.variation.wheel_gains + self._rng.normal(0, _WHEEL_NOISE, speeds.shape)
         gains[self.lost] = 0
-        return np.asarray((speeds @ _TO_WHEELS * gains) @ _FROM_WHEELS)
+        return np.asarray((speeds @ self._to_wheels * gains) @ self._from_wheels)
 
     def _score(self) -> None:
-        on_goal = self.on_goal
-        self._counted_s[on_goal & np.isnan(self._counted_s)] = self.time_s
-        if not self.arena.has_holes:
-            self._counted_s[~on_goal] = np.nan
+        counted = ~np.isnan(self._counted_s)
+        counts = self.task.counts(self.on_goal, counted)
+        self._counted_s[counts & ~counted] = self.time_s
+        self._counted_s[~counts] = np.nan
 
     def _drop(self) -> None:
         """A body tips in once its centre is over a hole, and comes to rest beside the tower."""
@@ -191,11 +200,8 @@ class Simulation:
                 self._heights_m[body] = -goal.hole.depth_m + 0.02 * body / len(self._poses)
 
     def _put_back(self) -> None:
-        if self.arena.has_holes:
-            done = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
-        else:
-            done = self.time_s - self._counted_s > STEADY_STAY_S - STEP_S / 2
-        for box in np.flatnonzero(done):
+        fallen = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
+        for box in np.flatnonzero(self.task.to_put_back(fallen, self.time_s - self._counted_s)):
             body = self.robots + box
             self._layout.poses = np.where(self._in_play[:, None], self._poses, np.nan)
             pose = self._layout.free_pose(self._layout.radii_m[body])

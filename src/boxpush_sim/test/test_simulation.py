@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from boxpush_core.arena import MAX_BOXES
 from boxpush_core.command import STOP, Command
+from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
 from boxpush_sim import MAX_ROBOTS
-from boxpush_sim.conditions import Conditions
 from boxpush_sim.drivers import RandomDriver, fleet_commands
 from boxpush_sim.simulation import Simulation
+from boxpush_sim.world.conditions import Conditions
+from boxpush_sim.world.physics import PlanarPhysics
 from staged import ARENA, hold, staged
 
 FORWARDS = Command(0.2, 0.0)
@@ -76,7 +78,7 @@ def test_in_steady_state_a_dropped_box_comes_back_off_the_carpet():
 
 @pytest.mark.parametrize(("finger_m", "kept"), [(0.05, True), (0.0, False)])
 def test_fingers_keep_a_box_in_a_turn(finger_m, kept):
-    simulation = staged([(1, 1, 0)], [(1.106, 1, 0)], finger_m=finger_m)
+    simulation = staged([(1, 1, 0)], [(1.106, 1, 0)], description=pimouse(finger_m))
     hold(simulation, Command(0.15, -1.0), 4)
     assert (math.dist(simulation.robot_poses[0, :2], simulation.box_poses[0, :2]) < 0.13) == kept
 
@@ -118,3 +120,17 @@ def test_the_fullest_arena_can_be_drawn():
 def test_a_fleet_that_does_not_fit_is_refused():
     with pytest.raises(UserError, match="do not fit"):
         Simulation(ARENA.model_copy(update={"size_m": (2.0, 2.0)}), 40, 0)
+
+
+def test_physics_and_camera_can_be_replaced():
+    class Ice(PlanarPhysics):
+        def drive(self, speeds):
+            super().drive(0 * speeds)
+
+    def numbered(simulation, robot, width, height):
+        return np.full((height, width, 3), robot, np.uint8)
+
+    simulation = Simulation(ARENA, 2, 0, physics=Ice, camera=numbered)
+    hold(simulation, Command(0.2, 0), 1)
+    assert simulation.travel_m.max() == 0
+    assert set(simulation.frame(1).data) == {1}

@@ -8,9 +8,6 @@ RATE_HZ = 5.0  # Frames that are looked at.
 
 # ArUco's DICT_4X4_50. A marker is its black square; a card adds the white border.
 ROBOT_IDS = range(46)
-ROBOT_MARKER_M, ROBOT_CARD_M = 0.100, 0.125
-# A robot's card lies level, its arrow forwards.
-ROBOT_MARKER_HEIGHT_M, ROBOT_MARKER_BEHIND_AXLE_M = 0.19, 0.03
 ARENA_IDS = (46, 47, 48, 49)  # Clockwise from the top left.
 ARENA_MARKER_M, ARENA_CARD_M = 0.144, 0.180
 PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

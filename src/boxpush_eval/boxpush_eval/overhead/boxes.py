@@ -83,7 +83,7 @@ class Boxes:
 
     def _matters(self, box: Box) -> bool:
         """Whether millimetres may decide the count, for this box or one that it touches."""
-        if self._plan.arena.has_holes and box.delivered_s is not None:
+        if self._plan.arena.deliveries_are_final and box.delivered_s is not None:
             return False
         return any(goal.covers(box.centre_m, 2 * _UNSURE_M) for goal in self._goals)
 
@@ -187,7 +187,7 @@ class Boxes:
 
     def _fell(self, box: Box) -> bool:
         """Whether it was last seen about to leave play: into a hole, or to be put back."""
-        if not self._plan.arena.has_holes:
+        if not self._plan.arena.deliveries_are_final:
             stayed_s = 0.0 if box.delivered_s is None else box.seen_s - box.delivered_s
             return self._steady and stayed_s > _PRESUMED_AFTER_S
         return any(goal.over_hole(box.centre_m, max(self.kind.size_m)) for goal in self._goals)
@@ -259,7 +259,7 @@ class Boxes:
         """The delivery rule at the places where the box may really be."""
         margin_m = _UNSURE_M * max(0.0, 0.8 - fit.visible)
         if sharp:
-            margin_m = _JITTER_M if self._plan.arena.has_holes else 0.0
+            margin_m = _JITTER_M if self._plan.arena.deliveries_are_final else 0.0
         return self._plan.arena.delivers(self.kind.name, centre_m + margin_m * _AROUND)
 
     def _arrival_s(self, box: Box, time_s: float) -> float:
@@ -271,7 +271,7 @@ class Boxes:
         return min(box.seen_s + float(way_m) / _USUAL_SPEED_M_S, time_s)
 
     def _judge(self, box: Box, time_s: float, cover: Cover) -> None:
-        final = self._plan.arena.has_holes
+        final = self._plan.arena.deliveries_are_final
         if box.delivered_s is None:
             box.inside = box.inside + 1 if box.sharp and self._on_goal(box.centre_m) else 0
             surely = box.fit and self._verdicts(box.centre_m, box.fit, box.sharp).all()

@@ -109,7 +109,7 @@ class _Fit:
         if points_m[:, 2].any():  # The markers lie on the walls, whose height must then be right.
             shapes.append((at_height(floor_m, arena.wall_height_m), 1.0))
         # Blocks tell the camera's height, and goals lie around them.
-        blocks = [] if arena.has_holes else landmarks.solids(arena)
+        blocks = [] if arena.deliveries_are_final else landmarks.solids(arena)
         shapes += [(block.top_m, 1.0) for block in blocks]
         sides_m = np.concatenate([landmarks.outline(shape, _PER_SIDE + 2) for shape, _ in shapes])
         weights = np.repeat([weight for _, weight in shapes], 4)

@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from boxpush_core.arena import Floats
+from boxpush_core.description import pimouse
 from boxpush_core.images import Pixels
-from boxpush_eval.overhead import ROBOT_CARD_M, ROBOT_IDS, ROBOT_MARKER_M
+from boxpush_eval.overhead import ROBOT_IDS
 from boxpush_eval.overhead.plan import FINE, Plan
 from boxpush_eval.overhead.robots import Sighting
 from boxpush_eval.overhead.setup import Setup
@@ -33,7 +34,7 @@ def _normalised(rows: Floats) -> Floats:
 class MarkerReader:
     def __init__(self, plan: Plan, setup: Setup) -> None:
         self._plan, self._setup = plan, setup
-        magnified_m = ROBOT_MARKER_M * plan.magnification(setup.marker_height_m)
+        magnified_m = pimouse().marker.size_m * plan.magnification(setup.marker_height_m)
         self._side_px = magnified_m * FINE / plan.cell_m
         # Every marker at each quarter turn, blurred as a lens would, inside its white border.
         turned = [np.rot90(marker_cells(marker), turn) for marker in ROBOT_IDS for turn in range(4)]
@@ -84,7 +85,7 @@ class MarkerReader:
     def cards(self, sightings: Collection[Sighting]) -> Pixels:
         """255 in the cells that these robots' cards cover."""
         x, y, heading = np.reshape([each[1:] for each in sightings], (-1, 3)).T
-        square = ROBOT_CARD_M / 2 * np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+        square = pimouse().marker.card_m / 2 * np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
         corners = np.outer(np.exp(1j * heading), square - self._setup.marker_behind_axle_m)
         corners_m = np.dstack([corners.real + x[:, None], corners.imag + y[:, None]])
         cells = self._plan.to_cells(corners_m, self._setup.marker_height_m)

@@ -43,7 +43,7 @@ class Scorer:
             self.fleet.see(marker, sighting)
         self.seconds = now_s
         certain = all(boxes.certain for boxes in self.view.boxes)
-        if self.cleared and certain and not self.arena.has_holes:
+        if self.cleared and certain and not self.arena.deliveries_are_final:
             self._final_times_s = self.delivery_times_s
 
     @property

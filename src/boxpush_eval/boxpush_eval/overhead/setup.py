@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
-from boxpush_eval.overhead import ROBOT_MARKER_BEHIND_AXLE_M, ROBOT_MARKER_HEIGHT_M
 
 Pixel = tuple[float, float]
 
@@ -17,8 +17,8 @@ class Setup:
     corners: Sequence[Pixel] | None = None  # The floor's. Without them, the arena has markers.
     colours: Mapping[str, Pixel] = field(default_factory=dict)  # A pixel on a box of each name.
     steady: bool = False  # Delivered boxes are put back, and count again.
-    marker_height_m: float = ROBOT_MARKER_HEIGHT_M
-    marker_behind_axle_m: float = ROBOT_MARKER_BEHIND_AXLE_M
+    marker_height_m: float = pimouse().marker.height_m
+    marker_behind_axle_m: float = pimouse().marker.behind_axle_m
 
 
 def parse_pixels(text: str) -> list[Pixel]:

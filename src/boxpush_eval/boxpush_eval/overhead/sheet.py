@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path as Outline
 
+from boxpush_core.description import pimouse
 from boxpush_core.outputs import atomic
 from boxpush_eval import overhead
 from boxpush_eval.overhead.landmarks import rectangle
@@ -32,7 +33,7 @@ def write_sheet(path: Path, robot_ids: Iterable[int], arena: bool, paper: str) -
             pdf.savefig(axes.figure)
         for first in range(0, len(ids), 2):
             axes = _page(paper)
-            sizes_m = overhead.ROBOT_MARKER_M, overhead.ROBOT_CARD_M
+            sizes_m = pimouse().marker.size_m, pimouse().marker.card_m
             for marker, y in zip(ids[first : first + 2], (64, -64), strict=False):
                 _card(axes, marker, (-20, y), *sizes_m, f"↑ front of robot {marker} ↑")
             _ruler(axes, (65, -50), (65, 50))

@@ -2,13 +2,14 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import mujoco  # noqa: F401  First, so that a bare install is told of the extra that brings all.
 
 from boxpush_core.arena import DEFAULT_ARENA, Arena, load_arena
 from boxpush_core.command import CONTROL_RATE_HZ
+from boxpush_core.description import Description, pimouse
 from boxpush_core.errors import UserError
 from boxpush_eval import CLEARING_S, SHIPPED_MODEL
 from boxpush_eval.results import Run
@@ -17,9 +18,9 @@ from boxpush_eval.simulated.runner import stderr_to
 from boxpush_eval.simulated.scorecard import Scorecard
 from boxpush_policy.policy import Policy
 from boxpush_sim import drivers
-from boxpush_sim.conditions import named
-from boxpush_sim.robot import FINGER_M
+from boxpush_sim.demonstrations.protocols import scripted_driver
 from boxpush_sim.simulation import Simulation
+from boxpush_sim.world.conditions import named
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Scenario:
     steady: bool = False
     seconds: float = CLEARING_S
     conditions: str = "usual"
-    finger_m: float = FINGER_M
+    description: Description = field(default_factory=pimouse)
     video: Path | None = None
     loaded: Arena | None = None  # the task's file as it was read, so that an edit changes no run
 
@@ -45,7 +46,8 @@ class Scenario:
         """The driver, and whatever else departs from the usual."""
         parts = [self.driver]
         parts += [self.conditions] if self.conditions != "usual" else []
-        parts += [f"fingers-{self.finger_m:g}"] if self.finger_m != FINGER_M else []
+        finger_m = self.description.pusher.finger_m
+        parts += [f"fingers-{finger_m:g}"] if finger_m != pimouse().pusher.finger_m else []
         return ", ".join(parts)
 
     def simulation(self) -> Simulation:
@@ -55,19 +57,13 @@ class Scenario:
             self.seed,
             self.steady,
             conditions=named(self.conditions),
-            finger_m=self.finger_m,
+            description=self.description,
         )
 
     def make_driver(self) -> tuple[drivers.Driver, str | None]:
         """What drives every robot, and the hash of its model if it has one."""
         if self.driver != "model":
-            scripted: dict[str, drivers.Driver] = {
-                "onboard": drivers.OnboardOperator(),
-                "privileged": drivers.PrivilegedOperator(),
-                "traffic": drivers.TrafficOperator(),
-                "random": drivers.RandomDriver(self.seed),
-            }
-            return scripted[self.driver], None
+            return scripted_driver(self.driver, self.seed), None
         with tempfile.TemporaryFile("w") as notices, stderr_to(notices):  # LiteRT names XNNPACK.
             policy = Policy.load(self.model, upside_down=False)
         if policy.info.rate_hz != CONTROL_RATE_HZ:

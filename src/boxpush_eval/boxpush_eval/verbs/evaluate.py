@@ -7,7 +7,7 @@ from pathlib import Path
 from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_core.outputs import claimed_folder, refuse_taken
-from boxpush_eval import DRIVERS, SHIPPED_MODEL, SORTING_MODEL, STEADY_S
+from boxpush_eval import SHIPPED_MODELS, STEADY_S
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 
@@ -34,9 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--driver",
         nargs="+",
-        choices=DRIVERS,
         default=["model"],
-        help="who drives every robot: the model (default), a scripted operator, or chance",
+        help="who drives every robot: model (default), onboard, privileged, traffic or random",
     )
     add(
         "--conditions",
@@ -56,7 +55,7 @@ def run(options: argparse.Namespace) -> Outcome:
 
     from boxpush_core.arena import load_arena
     from boxpush_policy.model_file import read_model
-    from boxpush_sim.conditions import named
+    from boxpush_sim.world.conditions import named
 
     refuse_taken(options.out)
     arena = load_arena(options.task)
@@ -65,9 +64,11 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.model:
         read_model(options.model)
 
+    from boxpush_core.description import pimouse
     from boxpush_eval import results
     from boxpush_eval.simulated.evaluation import evaluate
     from boxpush_eval.simulated.scenario import Scenario
+    from boxpush_sim.tasks import task_of
 
     options.robots = options.robots or arena.defaults.robots
     choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
@@ -76,13 +77,13 @@ def run(options: argparse.Namespace) -> Outcome:
             robots=robots,
             seed=options.seed,
             driver=driver,
-            model=options.model or (SHIPPED_MODEL if arena.has_holes else SORTING_MODEL),
+            model=options.model or SHIPPED_MODELS[task_of(arena).name],
             task=options.task,
             loaded=arena,
             steady=options.steady,
             seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,
-            finger_m=options.finger_m,
+            description=pimouse(options.finger_m),
         )
         for driver, conditions, robots in itertools.product(*choices)
     ]

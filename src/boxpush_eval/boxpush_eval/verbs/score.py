@@ -112,7 +112,9 @@ def run(options: argparse.Namespace) -> Outcome:
 
     idle = Scorer(setup)
     blank = replace(idle.run(options.condition, options.model_sha256), source=str(options.counts))
-    corrected = counts.read(options.counts, not idle.arena.has_holes) if options.counts else None
+    corrected = (
+        counts.read(options.counts, not idle.arena.deliveries_are_final) if options.counts else None
+    )
     runs = []
     if corrected and not footages:
         if not options.robots:

@@ -1,53 +1,29 @@
 """A simulated fleet on ROS topics: each robot's camera and `cmd_vel`, and `/clock`."""
 
-import functools
+import importlib.util
 import sys
 from collections.abc import Callable
 from typing import Any
 
 import rclpy
-from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.arena import DEFAULT_ARENA, load_arena
-from boxpush_core.command import STOP
 from boxpush_core.dds_ports import avoid_dead_ports
+from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
-from boxpush_core.images import to_jpeg
 from boxpush_core.process import stop_requested
 from boxpush_policy.nodes.commands import to_command
 from boxpush_policy.nodes.serving import declare, steady_timer
-from boxpush_sim import camera
-from boxpush_sim.robot import FINGER_M
+from boxpush_sim.nodes.robot_topics import RobotTopics
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
+from boxpush_sim.world import camera
 
 _LOCKSTEP_LIMIT_S = 1.0
 _MAX_SIDE = 1280
-
-
-class _Robot:
-    """One robot's topics. Like a Pi Mouse, it keeps to its last command."""
-
-    def __init__(
-        self, node: Any, namespace: str, stamped: bool, heard: Callable[..., None]
-    ) -> None:
-        self.command, self.answered = STOP, False
-        self.raw = node.create_publisher(Image, f"{namespace}/camera/image_raw", 1)
-        self.jpeg = node.create_publisher(
-            CompressedImage, f"{namespace}/camera/image_raw/compressed", 1
-        )
-        kind = TwistStamped if stamped else Twist
-        self.base = node.create_subscription(
-            kind, f"{namespace}/cmd_vel", functools.partial(heard, self), 10
-        )
-
-    @property
-    def watched(self) -> bool:
-        return bool(self.raw.get_subscription_count() or self.jpeg.get_subscription_count())
 
 
 class SimulatorNode(Node):
@@ -71,8 +47,16 @@ class SimulatorNode(Node):
         self._stamped = declare(self, "stamped", True, "cmd_vel is TwistStamped, or else Twist")
         self._lockstep = declare(self, "lockstep", False, "step as soon as all robots answer")
         self._waiting = declare(self, "wait", False, "start only when all robots are connected")
-        self.namespaces = [f"robot{number}" for number in range(self.simulation.robots)]
-        self._robots = [_Robot(self, name, self._stamped, self._heard) for name in self.namespaces]
+        self._robots = [
+            RobotTopics(self, self.simulation, number, self._stamped, self._heard)
+            for number in range(self.simulation.robots)
+        ]
+        self.namespaces = [robot.name for robot in self._robots]
+        self._tf: Any = None
+        if importlib.util.find_spec("tf2_msgs"):  # Every ROS install has it, but no wheel does.
+            from tf2_msgs.msg import TFMessage
+
+            self._tf = self.create_publisher(TFMessage, "/tf", 1)
         self.frames_answered = 0  # Over all robots; each has one frame a step.
         self._stamp = Time().to_msg()
         self._clock_publisher = self.create_publisher(Clock, "/clock", 1)
@@ -93,15 +77,16 @@ class SimulatorNode(Node):
         if seed < 0:
             raise UserError("the parameter 'seed' must be 0 or more.")
         arena = load_arena(declare(self, "task", DEFAULT_ARENA, "a shipped arena or a YAML file"))
+        finger_m = declare(self, "finger_m", pimouse().pusher.finger_m, "of the pusher")
         return Simulation(
             arena,
             declare(self, "robots", arena.defaults.robots[0], "named robot0, robot1 and so on"),
             seed,
             declare(self, "steady", False, "put delivered boxes back"),
-            finger_m=declare(self, "finger_m", FINGER_M, "the length of the pusher's fingers"),
+            description=pimouse(finger_m),
         )
 
-    def _heard(self, robot: _Robot, message: Any) -> None:
+    def _heard(self, robot: RobotTopics, message: Any) -> None:
         if self._lockstep and robot.answered:
             return  # Such as the zero that a policy sends while a slow one holds up the step.
         robot.command = to_command(message)
@@ -121,28 +106,13 @@ class SimulatorNode(Node):
         self.simulation.step([robot.command for robot in self._robots])
         self._stamp = Time(nanoseconds=round(self.simulation.time_s * 1e9)).to_msg()
         self._clock_publisher.publish(Clock(clock=self._stamp))
-        for number, robot in enumerate(self._robots):
+        for robot in self._robots:
             robot.answered = False
-            if robot.watched:
-                self._publish_frame(number, robot)
+            robot.publish(self._stamp, *self._size)
+        if self._tf and self._tf.get_subscription_count():
+            transforms = [each for robot in self._robots for each in robot.transforms(self._stamp)]
+            self._tf.publish(self._tf.msg_type(transforms=transforms))
         self._on_step(self.simulation)
-
-    def _publish_frame(self, number: int, robot: _Robot) -> None:
-        width, height = self._size
-        pixels = self.simulation.pixels(number, width, height)
-
-        def publish(publisher: Any, message: Any, data: bytes) -> None:
-            message.header.stamp = self._stamp
-            message.header.frame_id = f"{self.namespaces[number]}/camera"
-            message.data.frombytes(data)
-            publisher.publish(message)
-
-        if robot.raw.get_subscription_count():
-            image = Image(width=width, height=height, encoding="rgb8", step=3 * width)
-            publish(robot.raw, image, pixels.tobytes())
-        if robot.jpeg.get_subscription_count():
-            jpeg = to_jpeg(pixels)
-            publish(robot.jpeg, CompressedImage(format=jpeg.format), jpeg.data)
 
 
 def main() -> int:

@@ -18,7 +18,7 @@ from boxpush_sim.operators.steering import (
     to_wall,
     towards,
 )
-from boxpush_sim.perception import View
+from boxpush_sim.operators.view import View
 
 # Each pair is (no reaction, full reaction).
 _HOLE_ASIDE_M = (0.19, 0.11)

@@ -6,7 +6,7 @@ import numpy as np
 
 from boxpush_core.arena import Arena, Flags, Floats
 from boxpush_sim.operators.steering import in_arena_frame
-from boxpush_sim.perception import View
+from boxpush_sim.operators.view import View
 
 _HELD_M = (0.15, 0.055)  # A box nearer than this, ahead and aside, is between the fingers.
 

@@ -15,7 +15,7 @@ from boxpush_sim.operators.steering import (
     to_wall,
     towards,
 )
-from boxpush_sim.perception import View
+from boxpush_sim.operators.view import View
 
 _HELD_M = (0.15, 0.06)  # A box nearer than this, ahead and aside, is between the fingers.
 _PINNED_M = (0.19, 0.075)  # Against a wall, so is one on their tips.

@@ -12,7 +12,7 @@ import numpy as np
 
 from boxpush_core.arena import Arena, Flags, Floats
 from boxpush_core.command import Command, Limits
-from boxpush_sim.perception import View
+from boxpush_sim.operators.view import View
 
 LIMITS = Limits()
 STRAIGHT = np.array([[1.0, 0.0]])

@@ -23,7 +23,7 @@ from boxpush_sim.operators.steering import (
     to_wall,
     towards,
 )
-from boxpush_sim.perception import View
+from boxpush_sim.operators.view import View
 
 
 class _Manners(NamedTuple):

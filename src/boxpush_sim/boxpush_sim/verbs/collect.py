@@ -7,7 +7,7 @@ from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_core.outputs import refuse_taken
-from boxpush_sim import MAX_ROBOTS, RULES
+from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 
 
@@ -34,7 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--rules",
-        choices=RULES,
         default="plain",
         help="plain (default), or the traffic rules for large fleets, with take-overs if dynamic",
     )
@@ -48,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Outcome:
     from boxpush_core.arena import load_arena
+    from boxpush_core.description import pimouse
     from boxpush_policy.model_file import read_model
 
     refuse_taken(options.out)
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> Outcome:
     for model in filter(None, (options.kind == "dynamic" and options.model, options.pupil)):
         read_model(model)
 
-    from boxpush_sim.collection import collect
+    from boxpush_sim.demonstrations.collection import collect
 
     result = collect(
         options.kind,
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> Outcome:
         model=options.model,
         pupil=options.pupil,
         arena=arena,
-        finger_m=options.finger_m,
+        description=pimouse(options.finger_m),
     )
     return Outcome(
         f"Recorded {result.samples} scripted {options.kind} samples in {result.bag} "

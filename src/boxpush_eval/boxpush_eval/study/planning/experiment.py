@@ -6,14 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from boxpush_core.description import pimouse
+from boxpush_core.errors import UserError
 from boxpush_core.marks import KINDS, VIEWS
 from boxpush_core.settings import Settings
-from boxpush_eval import DRIVERS
 from boxpush_eval.results import Measure
 from boxpush_eval.study import MAX_SEEDS
 from boxpush_eval.study.planning.budgets import BUDGETS
-from boxpush_sim import MAX_ROBOTS, RULES
-from boxpush_sim.robot import FINGER_M
+from boxpush_sim import MAX_ROBOTS
+from boxpush_sim.demonstrations.protocols import RULES, SCRIPTED_DRIVERS, find_protocol
 
 
 def _one_of(*known: str) -> AfterValidator:
@@ -67,7 +68,7 @@ class DatasetSpec(Settings):
     robots: Robots | None = None
     view: Annotated[str, _one_of(*VIEWS)] = "onboard"
     rules: Annotated[str, _one_of(*RULES)] | None = None
-    finger_m: float = FINGER_M
+    finger_m: float = pimouse().pusher.finger_m
 
     @property
     def policies(self) -> dict[str, str]:
@@ -84,8 +85,10 @@ class DatasetSpec(Settings):
             raise ValueError("give 'model', the policy of the other robots, for kind dynamic only")
         if self.kind in ("static", "dynamic") and self.robots == 1:
             raise ValueError(f"{self.kind} demonstrations need other robots: give 2 or more")
-        if self.rules == "traffic" and self.view != "onboard":
-            raise ValueError("the traffic rules are driven by camera: leave out 'view'")
+        try:
+            find_protocol(self.rules or "plain", self.view)
+        except UserError as error:
+            raise ValueError(str(error).rstrip(".")) from None
         return self
 
 
@@ -105,7 +108,7 @@ class PolicySpec(Settings):
     recipe: dict[str, dict[str, Any]] = Field(default_factory=dict)
     scale: dict[str, dict[str, float]] = Field(default_factory=dict)
     start_from: Name | None = None
-    driver: Annotated[str, _one_of(*(name for name in DRIVERS if name != "model"))] | None = None
+    driver: Annotated[str, _one_of(*SCRIPTED_DRIVERS)] | None = None
     seeds: Seeds | None = None
     runs: Runs | None = None
     robots: Fleets | None = None
@@ -132,7 +135,7 @@ class EvaluationSpec(Settings):
     runs: Runs = 5
     first_seed: Seed = 2000
     conditions: str = "usual"
-    finger_m: float = FINGER_M
+    finger_m: float = pimouse().pusher.finger_m
 
 
 class PanelSpec(Settings):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from boxpush_core.arena import Arena
 from boxpush_eval.results.identity import arena_layout, code_sha256, json_sha256
 from boxpush_eval.simulated.scenario import Scenario
-from boxpush_sim.collection import collect
+from boxpush_sim.demonstrations.collection import collect
 from boxpush_training.dataset_file import Entry
 from boxpush_training.recipe import Recipe
 
@@ -136,8 +136,9 @@ class Running(Job):
 
     @property
     def settings(self) -> dict[str, Any]:
-        keys = "robots", "seed", "driver", "steady", "seconds", "conditions", "finger_m"
+        keys = "robots", "seed", "driver", "steady", "seconds", "conditions"
         settings = {key: getattr(self.scenario, key) for key in keys}
+        settings["finger_m"] = self.scenario.description.pusher.finger_m
         model = self.training and self.training.id
         return settings | {"model": model, "arena": arena_layout(self.scenario.arena)}
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from boxpush_core.arena import load_arena
+from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
 from boxpush_core.settings import nearest
 from boxpush_eval import STEADY_S
@@ -139,7 +140,7 @@ class _Planner:
             steady=spec.steady,
             seconds=float(self.budget.seconds(seconds)),
             conditions=spec.conditions,
-            finger_m=spec.finger_m,
+            description=pimouse(spec.finger_m),
         )
         seeds = range(spec.first_seed, spec.first_seed + self.budget.runs(policy.runs or spec.runs))
         code = self.choices.code

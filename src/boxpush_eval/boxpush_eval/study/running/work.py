@@ -10,6 +10,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
 from boxpush_core.outputs import atomic
 from boxpush_eval.simulated.runner import stderr_to
@@ -17,7 +18,7 @@ from boxpush_eval.study.planning.jobs import Code, Collecting, Job, Running, Tra
 from boxpush_eval.study.storage.rows import Row, RunRow
 from boxpush_eval.study.storage.store import RECORD, UNFINISHED, recorded_row
 from boxpush_policy.model_file import read_model
-from boxpush_sim.collection import collect
+from boxpush_sim.demonstrations.collection import collect
 from boxpush_training import checkpoint, provenance
 from boxpush_training.dataset_file import DatasetFile
 
@@ -60,8 +61,9 @@ def _make(job: Job, out: Path) -> None:
     with (folder / "log.txt").open("w", 1, "utf-8", "backslashreplace") as log, stderr_to(log):
         if isinstance(job, Collecting):
             models: dict[str, Any] = {key: each.model(out) for key, each in job.policies.items()}
-            bag = folder / job.kind
-            collect(samples=job.samples, out=bag, arena=job.arena, **job.keywords, **models)
+            bag, keywords = folder / job.kind, dict(job.keywords)
+            keywords["description"] = pimouse(keywords.pop("finger_m"))
+            collect(samples=job.samples, out=bag, arena=job.arena, **keywords, **models)
         elif isinstance(job, Training):
             row = _train(job, out, folder) | _stamp(job, began_s)
     record = _stamp(job, began_s) | {"description": job.description, "row": row}

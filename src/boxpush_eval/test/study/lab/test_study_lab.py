@@ -6,7 +6,7 @@ from boxpush_eval import results
 from boxpush_eval.study.lab.bags import LabBags
 from boxpush_eval.study.planning import jobs
 from boxpush_policy.model_file import read_model
-from boxpush_sim.collection import collect
+from boxpush_sim.demonstrations.collection import collect
 from studies import planned, write_experiment
 
 

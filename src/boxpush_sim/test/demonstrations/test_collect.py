@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
-from boxpush_core.marks import KINDS
-from boxpush_sim.collection import collect, episode_seed
-from boxpush_sim.drivers import OPERATORS
+from boxpush_core.marks import KINDS, VIEWS
+from boxpush_sim.demonstrations.collection import collect, episode_seed
+from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.simulation import Simulation
-from boxpush_sim.staging import STAGES
+from boxpush_sim.tasks.dropping_stages import STAGES
 from boxpush_training.dataset import load_dataset
 from staged import ARENA, hold
 from tiny_model import tiny_model
@@ -27,12 +27,14 @@ def test_training_reads_exactly_the_samples_asked_for(boxpush, tmp_path, kind):
     assert list(dataset.kind) == [kind] * result["episodes"]
 
 
-@pytest.mark.parametrize("view", OPERATORS)
+@pytest.mark.parametrize("view", VIEWS)
 def test_a_sample_is_the_frame_and_the_operators_answer_to_it(tmp_path, view):
     dataset = load_dataset([str(collect("static", 1, tmp_path, seed=4, view=view).bag)])
     world, _ = episode_seed(4, "static", 1).spawn(2)
     simulation = Simulation(ARENA, 10, world, stage=STAGES["static"])
-    assert dataset.actions[0] == pytest.approx(OPERATORS[view].command(simulation, 0))
+    assert dataset.actions[0] == pytest.approx(
+        find_protocol("plain", view).operator.command(simulation, 0)
+    )
     assert np.abs(dataset.read(np.array([0]))[0] - simulation.pixels(0).astype(int)).mean() < 3
 
 

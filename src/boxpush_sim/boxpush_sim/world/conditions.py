@@ -7,8 +7,7 @@ import numpy as np
 
 from boxpush_core.arena import Arena, Colour, Floats
 from boxpush_core.errors import UserError
-from boxpush_sim.camera import Light
-from boxpush_sim.robot import CAMERA_TILT_DEG
+from boxpush_sim.world.camera import Light
 
 
 class Conditions(NamedTuple):
@@ -53,7 +52,7 @@ class Variation(NamedTuple):
 
     light: Light
     paint: Paint
-    tilts: Floats  # Radians, per robot.
+    tilt_offsets_deg: Floats  # Per robot.
     wheel_gains: Floats  # Robots x (left, right).
     delay_s: float
 
@@ -77,7 +76,7 @@ def vary(arena: Arena, robots: int, conditions: Conditions, rng: np.random.Gener
     return Variation(
         light=Light(0.75, sun, (room[0], room[1], room[2])),
         paint=Paint(tint, floor_colour, box_gains),
-        tilts=np.radians(CAMERA_TILT_DEG + tilt_offsets_deg),
+        tilt_offsets_deg=tilt_offsets_deg,
         wheel_gains=rng.uniform(0.98, 1.02, (robots, 2)),
         delay_s=rng.uniform(0.04, 0.12) + conditions.extra_delay_s,
     )

@@ -1,6 +1,6 @@
 """Who moves the operator's robot in an episode, and which frames get the operator's label."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,7 @@ from boxpush_core.images import Pixels
 from boxpush_sim.drivers import Driver, MistakenOperator
 from boxpush_sim.simulation import Simulation
 
-# Shares of episodes. An operator who never heads for the wrong goal never shows how to tell.
-_MISTAKEN, _BY_PUPIL = 0.3, 0.8
+_BY_PUPIL = 0.8  # Of episodes.
 _MISTAKE = 0.5  # Of the speed limits: how wrong a policy must be for the operator to step in.
 _ANYWAY = 0.05  # The chance, at each step, that it steps in with no mistake.
 _TAKE_OVER_STEPS = (4, 9)
@@ -21,6 +20,12 @@ class Frame(NamedTuple):
     pixels: Pixels
     wanted: Command | None  # The operator's, and so the label; None with the dead-man released.
     driven: Command
+
+
+# Takes the operator, what drives the other robots, and a model that may drive the operator's.
+Recorder = Callable[
+    [Simulation, Driver, Driver | None, Driver | None, np.random.Generator], Iterator[Frame]
+]
 
 
 def _step(simulation: Simulation, driven: Command, peers: Driver | None) -> None:
@@ -51,7 +56,7 @@ def disturbed(
     stand_in: Driver | None = None
     if pupil and rng.random() < _BY_PUPIL:
         stand_in = pupil
-    elif not simulation.arena.has_holes and rng.random() < _MISTAKEN:
+    elif (share := simulation.task.mistaken_share) and rng.random() < share:
         stand_in = MistakenOperator()
     for disturbance in _disturbances(rng):
         wanted = operator.command(simulation, 0)
@@ -63,7 +68,7 @@ def disturbed(
             return
 
 
-def by_hand(
+def with_take_overs(
     simulation: Simulation,
     operator: Driver,
     peers: Driver | None,
@@ -73,9 +78,9 @@ def by_hand(
     """As a gamepad allows: the robot obeys every label, and no other frame has one.
 
     If a `pupil` drives, the operator takes over one step after seeing it go wrong, and hands back
-    a second or so later.
+    a second or so later. In a fleet that drives, the fleet's own model is the pupil.
     """
-    held_steps = 0
+    pupil, held_steps = pupil or peers, 0
     while not simulation.lost[0]:
         wanted = operator.command(simulation, 0)
         chosen = pupil.command(simulation, 0) if pupil else wanted

@@ -4,14 +4,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boxpush_core.arena import Arena, Floats, Goal
-from boxpush_sim import robot
-from boxpush_sim.conditions import Paint
+from boxpush_core.description import Description
+from boxpush_sim.world.conditions import Paint
 
 Cuboids = NDArray[np.float32]
 CENTRE, YAW, HALF_SIZE, COLOUR = slice(0, 3), 3, slice(4, 7), slice(7, 10)
 WALL_THICKNESS_M = 0.04
 HIDDEN_M = -1000.0  # A depth at which nothing can be seen.
 
+_PLATE_M = 0.008
 _SHADE_IN_HOLE = 0.55
 _Rectangle = tuple[Floats, Floats]  # The lowest corner and the highest.
 
@@ -73,29 +74,20 @@ def _tower(goal: Goal) -> list[Floats]:
     ]
 
 
-def _robot(finger_m: float) -> list[Floats]:
-    pusher, green, black, white = (70, 130, 190), (25, 140, 90), (22, 22, 24), (245, 245, 245)
-    parts = [
-        cuboid((-0.006, 0), (0.126, 0.09), (0.006, 0.06), (58, 62, 70)),  # Chassis.
-        cuboid((0, 0), (0.048, 0.112), (0, 0.048), black),  # Wheels.
-        cuboid((-0.01, 0), (0.11, 0.112), (0.06, 0.072), green),  # Circuit boards.
-        cuboid((-0.02, 0), (0.024, 0.03), (0.072, 0.185), green),  # The camera's mast.
-        cuboid((-0.03, 0), (0.076, 0.076), (0.185, 0.19), white),  # The marker on top.
-        cuboid((-0.03, 0), (0.044, 0.044), (0.191, 0.191), black),
-        cuboid((robot.PLATE_X_M - 0.004, 0), (0.008, robot.WIDTH_M), (0.006, 0.05), pusher),
+def _robot(description: Description) -> list[Floats]:
+    pusher = description.pusher
+    plate = pusher.plate_x_m - _PLATE_M / 2, 0.0, _PLATE_M, pusher.width_m
+    return [
+        *(cuboid(it.centre_m, it.size_m, it.z_m, it.colour) for it in description.blocks),
+        *(cuboid(it[:2], it[2:], pusher.z_m, pusher.colour) for it in (plate, *pusher.fingers)),
     ]
-    for side in (-1, 1) if finger_m else ():
-        y = side * (robot.FINGER_GAP_M + robot.FINGER_WIDTH_M) / 2
-        size_m = finger_m, robot.FINGER_WIDTH_M
-        parts.append(cuboid((robot.PLATE_X_M + finger_m / 2, y), size_m, (0.006, 0.05), pusher))
-    return parts
 
 
 class Scene:
     """Things are numbered robots, boxes, towers, then the room; `owners` gives each row's."""
 
-    def __init__(self, arena: Arena, robots: int, finger_m: float, paint: Paint) -> None:
-        things = [_robot(finger_m)] * robots
+    def __init__(self, arena: Arena, robots: int, description: Description, paint: Paint) -> None:
+        things = [_robot(description)] * robots
         for kind, gain in zip(arena.each_box, paint.box_gains, strict=True):
             things.append(
                 [cuboid((0, 0), kind.size_m[:2], (0, kind.size_m[2]), gain * kind.colour)]

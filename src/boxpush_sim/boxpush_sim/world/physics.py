@@ -1,19 +1,39 @@
 """Robots and boxes on the floor's plane. MuJoCo resolves their contacts and moves them."""
 
 import functools
+from typing import Any, Protocol
 
-import mujoco
 import numpy as np
 
 from boxpush_core.arena import Arena, Floats
-from boxpush_sim import _native, robot
+from boxpush_core.description import Description
+from boxpush_sim import _native
 
 STEP_S = 0.02
 
 _GRAVITY = 9.81
 _WHEEL_FRICTION, _BOX_FRICTION = 0.5, 0.4
 _BOX_KG_PER_M3 = 80.0  # Toy blocks: 50 g for the paper's.
-_ROBOT_INERTIA = robot.MASS_KG * 0.06**2
+_GYRATION_M = 0.06  # A robot's radius of gyration.
+
+
+class Physics(Protocol):
+    """Bodies are numbered robots first, then boxes. All start out of play."""
+
+    @property
+    def poses(self) -> Floats:
+        """Bodies x (x, y, yaw). A yaw does not wrap."""
+
+    def place(self, body: int, pose: Floats) -> None: ...
+
+    def remove(self, body: int) -> None:
+        """Takes a body out of play."""
+
+    def drive(self, speeds: Floats) -> None:
+        """Sets each robot's (m/s, rad/s) at the wheels, which slip if they meet too much force."""
+
+    def step(self) -> None:
+        """Advances by STEP_S."""
 
 
 def _body(mass_kg: float, inertia: float, geoms: str) -> str:
@@ -28,19 +48,20 @@ def _slab(x: float, y: float, length: float, width: float) -> str:
     return f'<geom type="box" pos="{x} {y} 0" size="{length / 2} {width / 2} 0.05"/>'
 
 
-def _robot(finger_m: float) -> str:
-    geoms = f'<geom type="sphere" pos="-0.005 0 0" size="{robot.PLATE_X_M + 0.003}"/>'
-    geoms += _slab(robot.PLATE_X_M - 0.02, 0, 0.04, robot.WIDTH_M)
-    for side in (-1, 1) if finger_m else ():
-        y = side * (robot.FINGER_GAP_M + robot.FINGER_WIDTH_M) / 2
-        geoms += _slab(robot.PLATE_X_M + finger_m / 2, y, finger_m, robot.FINGER_WIDTH_M)
-    return _body(robot.MASS_KG, _ROBOT_INERTIA, geoms)
+def _robot(description: Description) -> str:
+    pusher = description.pusher
+    geoms = f'<geom type="sphere" pos="-0.005 0 0" size="{pusher.plate_x_m + 0.003}"/>'
+    geoms += _slab(pusher.plate_x_m - 0.02, 0, 0.04, pusher.width_m)
+    geoms += "".join(_slab(*finger) for finger in pusher.fingers)
+    return _body(description.mass_kg, description.mass_kg * _GYRATION_M**2, geoms)
 
 
 @functools.lru_cache(maxsize=4)
-def _compile(arena: Arena, robots: int, finger_m: float) -> mujoco.MjModel:
+def _compile(arena: Arena, robots: int, description: Description) -> Any:
+    import mujoco
+
     width, height = arena.size_m
-    parts = [_robot(finger_m)] * robots
+    parts = [_robot(description)] * robots
     for side in (-1, 1):
         parts.append(_slab(side * (width + 0.5) / 2, 0, 0.5, height + 1))
         parts.append(_slab(0, side * (height + 0.5) / 2, width + 1, 0.5))
@@ -61,11 +82,14 @@ def _compile(arena: Arena, robots: int, finger_m: float) -> mujoco.MjModel:
     return model
 
 
-class Physics:
-    """Bodies are numbered robots first, then boxes. `poses` (x, y, yaw) is a live view."""
+class PlanarPhysics:
+    """Nothing tips or climbs, which makes it quick."""
 
-    def __init__(self, arena: Arena, robots: int, finger_m: float) -> None:
-        self._model = _compile(arena, robots, finger_m)
+    def __init__(self, arena: Arena, robots: int, description: Description) -> None:
+        import mujoco  # Here, so that a mistake in a command is refused without the wait.
+
+        self._advance = mujoco.mj_step
+        self._model = _compile(arena, robots, description)
         self._data = mujoco.MjData(self._model)
         self._robots = robots
         self._outside_m = max(arena.size_m) + 5
@@ -77,7 +101,7 @@ class Physics:
         mass, inertia = self._model.body_mass[1:], self._model.body_inertia[1:, 2]
         is_robot = np.arange(len(mass)) < robots
         grip = _GRAVITY * mass * np.where(is_robot, _WHEEL_FRICTION, _BOX_FRICTION)
-        arm_m = np.where(is_robot, robot.TREAD_M / 2, np.sqrt(inertia / mass))
+        arm_m = np.where(is_robot, description.tread_m / 2, np.sqrt(inertia / mass))
         rolling = np.zeros((len(mass), 2))
         self._bodies = np.column_stack([mass, inertia, grip, grip * arm_m, rolling])
         for body in range(len(mass)):
@@ -88,13 +112,12 @@ class Physics:
         self._velocities[body] = 0
 
     def remove(self, body: int) -> None:
-        """Takes a body out of play, to a place of its own beyond the walls."""
+        # To a place of its own beyond the walls.
         self.place(body, np.array([self._outside_m + body * self._spacing_m, 0, 0]))
 
     def drive(self, speeds: Floats) -> None:
-        """Sets each robot's (m/s, rad/s) at the wheels, which slip if they meet too much force."""
         self._bodies[: self._robots, 4:] = speeds
 
     def step(self) -> None:
         _native.traction(self._bodies, self.poses, self._velocities, STEP_S, self._forces)
-        mujoco.mj_step(self._model, self._data)
+        self._advance(self._model, self._data)

@@ -6,7 +6,7 @@ import pytest
 from boxpush_core.arena import Arena
 from boxpush_core.command import STOP, Limits
 from boxpush_sim.drivers import OnboardOperator, PrivilegedOperator, RandomDriver, fleet_commands
-from boxpush_sim.perception import direct_view, onboard_view
+from boxpush_sim.operators.perception import direct_view, onboard_view
 from boxpush_sim.simulation import Simulation
 from staged import ARENA, staged
 

@@ -9,7 +9,7 @@ from boxpush_core.arena import Arena, load_arena
 from boxpush_core.command import STOP, Command
 from boxpush_sim.drivers import OnboardOperator, PrivilegedOperator, fleet_commands
 from boxpush_sim.simulation import Simulation
-from boxpush_sim.staging import STAGES
+from boxpush_sim.tasks.sorting_stages import STAGES
 from staged import hold, staged
 
 COLOUR = load_arena("colour")

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boxpush_core.arena import Arena, Floats
+from boxpush_core.description import Description
 from boxpush_core.images import Pixels
 from boxpush_sim import _native
-from boxpush_sim.camera import Camera, Light
-from boxpush_sim.conditions import Paint
-from boxpush_sim.scene import COLOUR, HALF_SIZE, WALL_THICKNESS_M, Cuboids, Scene
+from boxpush_sim.world.camera import Light, Pinhole
+from boxpush_sim.world.conditions import Paint
+from boxpush_sim.world.scene import COLOUR, HALF_SIZE, WALL_THICKNESS_M, Cuboids, Scene
 
 _LIGHT = Light(ambient=0.78, sun=(-0.12, -0.14, 0.36), background=(30, 33, 39))
 _TILT = math.radians(72)  # Not straight down, so that things show their sides.
@@ -30,12 +31,12 @@ def _eye(arena: Arena) -> Floats:
     return np.asarray(-3 * max(arena.size_m) * _AXES[2])
 
 
-def _camera(arena: Arena) -> Camera:
+def _camera(arena: Arena) -> Pinhole:
     """One that just holds the walls."""
     x, y = np.divide(arena.size_m, 2) + WALL_THICKNESS_M
     corners_m = [(x, side * y, z) for side in (-1, 1) for z in (0, arena.wall_height_m)]
     tan, eye = 1.02 * np.abs(_from_eye(arena, corners_m)).max(), _eye(arena)
-    return Camera((eye[0], eye[1], eye[2]), math.pi / 2, _TILT, tan, tan, near_m=eye[2] / 2)
+    return Pinhole((eye[0], eye[1], eye[2]), math.pi / 2, _TILT, tan, tan, near_m=eye[2] / 2)
 
 
 def locate(arena: Arena, point_m: Floats) -> tuple[float, float]:
@@ -65,9 +66,9 @@ def _shadows(arena: Arena, cuboids: Cuboids) -> Cuboids:
 class TopView:
     """In the arena's own colours whatever a seed's light, so that all runs look alike."""
 
-    def __init__(self, arena: Arena, robots: int, finger_m: float) -> None:
+    def __init__(self, arena: Arena, robots: int, description: Description) -> None:
         self._arena, self._camera = arena, _camera(arena)
-        self._scene = Scene(arena, robots, finger_m, Paint.plain(arena))
+        self._scene = Scene(arena, robots, description, Paint.plain(arena))
 
     def draw(self, poses: Floats, heights_m: Floats, size: int) -> Pixels:
         self._scene.move(poses, heights_m)

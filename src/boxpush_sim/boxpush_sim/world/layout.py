@@ -6,20 +6,22 @@ from collections.abc import Callable
 import numpy as np
 
 from boxpush_core.arena import Arena, Floats
+from boxpush_core.description import Description
 from boxpush_core.errors import UserError
 
 WALL_MARGIN_M = 0.25
-ROBOT_RADIUS_M = 0.135  # To a finger's tip.
 _BATCH, _BATCHES = 16, 400
 
 
 class Layout:
     """Poses (x, y, yaw), robots first. A body whose pose is NaN is not in the arena."""
 
-    def __init__(self, arena: Arena, robots: int, rng: np.random.Generator) -> None:
-        self.arena, self.robots, self.rng = arena, robots, rng
+    def __init__(
+        self, arena: Arena, robots: int, description: Description, rng: np.random.Generator
+    ) -> None:
+        self.arena, self.robots, self.description, self.rng = arena, robots, description, rng
         box_radii_m = [math.hypot(*kind.size_m[:2]) / 2 for kind in arena.each_box]
-        self.radii_m = np.array([ROBOT_RADIUS_M] * robots + box_radii_m)
+        self.radii_m = np.array([description.radius_m] * robots + box_radii_m)
         self.poses = np.full((len(self.radii_m), 3), np.nan)
 
     def free(self, points_m: Floats, radius_m: float) -> Floats:

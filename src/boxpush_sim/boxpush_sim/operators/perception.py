@@ -1,26 +1,15 @@
-"""What a scripted operator knows: the things around its robot, in that robot's frame."""
+"""What a scripted operator makes out of a simulation."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from boxpush_core.arena import Flags, Floats
+from boxpush_core.arena import Flags
+from boxpush_sim.operators.view import View
 from boxpush_sim.simulation import Simulation
 
 # Less of a thing than this is lost in a 96 x 72 frame.
 _NOTICED_PIXELS = 2.0
-
-
-class View(NamedTuple):
-    """Positions are (forwards, left) from the robot."""
-
-    boxes_m: Floats
-    box_goals: Flags  # Boxes x towers: which accept which.
-    depths_m: Floats  # How far each box is inside a goal that accepts it; negative if outside.
-    robots_m: Floats  # The other robots.
-    towers_m: Floats
-    pose: Floats  # In the arena; only to find how far the walls and holes in view are.
 
 
 def _view(simulation: Simulation, robot: int, known: Flags) -> View:

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from boxpush_sim.layout import Layout
-from boxpush_sim.placing import (
-    hand_out_boxes,
+from boxpush_sim.tasks import dropping_stages
+from boxpush_sim.tasks.dropping_stages import hand_out_boxes, recovery
+from boxpush_sim.tasks.placing import (
     place,
     place_ahead,
     place_at_goal,
     some_boxes,
-    towards,
+    unit,
 )
-from boxpush_sim.staging import STAGES, recovery
+from boxpush_sim.world.layout import Layout
 
 
 def _about_to_shove(layout: Layout) -> None:
@@ -23,7 +23,7 @@ def _about_to_shove(layout: Layout) -> None:
     layout.scatter([0])
     pose = layout.poses[0]
     for robot in range(1, min(layout.robots, rng.choice([2, 2, 3]))):
-        point_m = pose[:2] + rng.uniform(0.23, 0.5) * towards(pose[2] + rng.normal(0, 0.35))
+        point_m = pose[:2] + rng.uniform(0.23, 0.5) * unit(pose[2] + rng.normal(0, 0.35))
         place(layout, robot, point_m, rng.uniform(-math.pi, math.pi))
     hand_out_boxes(layout, [0.9] + [0.3] * (layout.robots - 1), some_boxes(layout))
 
@@ -53,8 +53,8 @@ def _last_boxes(layout: Layout) -> None:
     rng, half_m = layout.rng, np.divide(layout.arena.size_m, 2)
     outwards = rng.integers(4) * math.pi / 2
     yaw = outwards - math.pi / 2
-    point_m = (half_m - rng.uniform(0.14, 0.3)) * towards(outwards)
-    point_m += half_m * rng.uniform(-0.9, 0) * towards(yaw)
+    point_m = (half_m - rng.uniform(0.14, 0.3)) * unit(outwards)
+    point_m += half_m * rng.uniform(-0.9, 0) * unit(yaw)
     place(layout, 0, point_m, yaw + rng.normal(-0.15, 0.25))
     place_ahead(layout, rng.uniform(0.4, 1.2), rng.normal(0, 0.05), 0.15)
     hand_out_boxes(layout, [], int(rng.integers(1, 3)))
@@ -65,4 +65,4 @@ def _traffic_recovery(layout: Layout) -> None:
     stages[layout.rng.choice(len(stages), p=[0.3, 0.3, 0.05, 0.13, 0.22])](layout)
 
 
-TRAFFIC_STAGES = STAGES | {"recovery": _traffic_recovery}
+STAGES = dropping_stages.STAGES | {"recovery": _traffic_recovery}

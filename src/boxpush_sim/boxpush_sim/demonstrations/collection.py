@@ -10,22 +10,19 @@ import numpy as np
 from boxpush_core.arena import Arena, load_arena
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import CONTROL_RATE_HZ, STOP
+from boxpush_core.description import Description
 from boxpush_core.errors import UserError
 from boxpush_core.images import to_jpeg
 from boxpush_core.labels import idle_ends
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
 from boxpush_core.outputs import new_folder
 from boxpush_core.progress import progress
-from boxpush_sim.demonstrating import Frame, by_hand, disturbed
-from boxpush_sim.drivers import OPERATORS, Driver, PolicyDriver, TrafficOperator
-from boxpush_sim.robot import FINGER_M
+from boxpush_sim.demonstrations.protocols import find_protocol
+from boxpush_sim.demonstrations.recorders import Frame
+from boxpush_sim.drivers import Driver, PolicyDriver
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
-from boxpush_sim.staging import STAGES
-from boxpush_sim.traffic_staging import TRAFFIC_STAGES
+from boxpush_sim.tasks import task_of
 
-# Many short episodes show more lights, layouts and mishaps than a few long ones.
-EPISODE_SAMPLES = {"single": 48, "static": 24, "dynamic": 150, "recovery": 5}
-SORTING_EPISODE_SAMPLES = EPISODE_SAMPLES | {"single": 16, "static": 16}  # The ways are shorter.
 _JPEG_QUALITY = 95
 _PAUSE_S = 1.0
 _REACTION_S = 0.01
@@ -89,7 +86,7 @@ def collect(
     model: Path | None = None,
     pupil: Path | None = None,
     arena: Arena | None = None,
-    finger_m: float = FINGER_M,
+    description: Description | None = None,
 ) -> Collected:
     """Writes a bag of exactly `samples` labelled frames, as the new or empty folder `out`.
 
@@ -100,23 +97,18 @@ def collect(
     robots = robots or arena.defaults.demonstration_robots
     peers = _peers(kind, robots, model)
     stand_in = _policy_driver(pupil) if pupil else None
-    lengths = EPISODE_SAMPLES if arena.has_holes else SORTING_EPISODE_SAMPLES
-
-    traffic = rules == "traffic"
-    if traffic and view != "onboard":
-        raise UserError("the traffic rules are driven by camera: leave out --view.")
-    stages = TRAFFIC_STAGES if traffic else STAGES
-    operator = TrafficOperator() if traffic else OPERATORS[view]
+    operator, recorder, steady = find_protocol(rules, view)
+    task = task_of(arena)
+    stage, length = task.rules(rules).stages[kind], task.episode_samples[kind]
 
     def staged(episode: int) -> tuple[Simulation, Iterator[Frame]]:
         world, pushes = episode_seed(seed, kind, episode).spawn(2)
         fleet = 1 if kind == "single" else robots
-        steady = traffic and kind == "dynamic"  # A large fleet would soon run out of boxes.
-        simulation = Simulation(arena, fleet, world, steady, finger_m=finger_m, stage=stages[kind])
+        simulation = Simulation(
+            arena, fleet, world, steady and kind == "dynamic", description=description, stage=stage
+        )
         rng = np.random.default_rng(pushes)
-        if traffic:
-            return simulation, by_hand(simulation, operator, peers, stand_in or peers, rng)
-        return simulation, disturbed(simulation, operator, peers, stand_in, rng)
+        return simulation, recorder(simulation, operator, peers, stand_in, rng)
 
     next(staged(1)[1])  # Whatever is refused, is refused before a folder is made.
     folder = new_folder(out, "collect")
@@ -126,9 +118,8 @@ def collect(
         while written < samples:
             episode += 1
             simulation, demonstration = staged(episode)
-            if not arena.has_holes:  # Some boxes start on their goals.
-                delivered -= int(simulation.on_goal.sum())
-            for frame in _episode(demonstration, min(lengths[kind], samples - written)):
+            delivered -= int(simulation.on_goal.sum())  # Some boxes start on their goals.
+            for frame in _episode(demonstration, min(length, samples - written)):
                 sent_s, driving = time_s + _REACTION_S, frame.wanted is not None
                 command = (frame.wanted or STOP)._asdict()
                 state = state._replace(time_s=sent_s, driving=driving, episode=episode, **command)

@@ -1,18 +1,16 @@
 """Where a picture is taken from, and in what light. The drawing itself is src/render.cpp."""
 
-import math
 from typing import NamedTuple
 
 from boxpush_core.arena import Floats
-from boxpush_sim.robot import CAMERA_HEIGHT_M, FIELD_OF_VIEW_DEG
+from boxpush_core.description import CameraMount
 
 WIDTH, HEIGHT = 96, 72
-TAN_X, TAN_Y = (math.tan(math.radians(degrees / 2)) for degrees in FIELD_OF_VIEW_DEG)
 
 Triple = tuple[float, float, float]
 
 
-class Camera(NamedTuple):
+class Pinhole(NamedTuple):
     eye_m: Triple
     yaw: float
     tilt: float  # Radians, downwards.
@@ -27,6 +25,6 @@ class Light(NamedTuple):
     background: Triple  # RGB of the room beyond the walls.
 
 
-def onboard(pose: Floats, tilt: float) -> Camera:
+def onboard(mount: CameraMount, pose: Floats, tilt: float) -> Pinhole:
     x, y, yaw = pose.tolist()
-    return Camera((x, y, CAMERA_HEIGHT_M), yaw, tilt, TAN_X, TAN_Y, near_m=0.04)
+    return Pinhole((x, y, mount.height_m), yaw, tilt, *mount.tangents, near_m=0.04)

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from boxpush_core.command import STOP, Limits
 from boxpush_policy import Policy
-from boxpush_sim.collection import collect
-from boxpush_sim.demonstrating import by_hand
+from boxpush_sim.demonstrations.collection import collect
+from boxpush_sim.demonstrations.recorders import with_take_overs
 from boxpush_sim.drivers import PolicyDriver, TrafficOperator, fleet_commands
-from boxpush_sim.perception import onboard_view
+from boxpush_sim.operators.perception import onboard_view
 from boxpush_sim.simulation import Simulation
-from boxpush_sim.traffic_staging import TRAFFIC_STAGES
+from boxpush_sim.tasks.traffic_stages import STAGES
 from boxpush_training.dataset import load_dataset
 from staged import ARENA, hold, staged
 from tiny_model import tiny_model
@@ -75,7 +75,7 @@ def test_what_is_behind_it_changes_nothing():
 @settings(max_examples=60)
 @given(st.sampled_from(["static", "recovery"]), st.integers(1, 30), st.integers(0, 2**31))
 def test_it_keeps_the_limits_and_never_reverses_with_the_hole_behind(kind, robots, seed):
-    simulation = Simulation(ARENA, robots, seed, stage=TRAFFIC_STAGES[kind])
+    simulation = Simulation(ARENA, robots, seed, stage=STAGES[kind])
     for robot in range(robots):
         command = OPERATOR.command(simulation, robot)
         assert Limits().clamp(command) == pytest.approx(command)
@@ -88,7 +88,7 @@ def test_the_robot_obeys_every_label_and_the_pupil_gets_none(tmp_path):
     tiny_model(tmp_path / "pupil.tflite", forward=-1.0)
     pupil = PolicyDriver(Policy.load(tmp_path / "pupil.tflite"))
     simulation, rng = staged([(1, 1, 4)], [(0.7, 0.6, 0)]), np.random.default_rng(0)
-    frames = list(itertools.islice(by_hand(simulation, OPERATOR, None, pupil, rng), 40))
+    frames = list(itertools.islice(with_take_overs(simulation, OPERATOR, None, pupil, rng), 40))
     assert frames[0].wanted is None
     assert all(frame.wanted in (None, frame.driven) for frame in frames)
     assert 20 < sum(frame.wanted is not None for frame in frames) < 38

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boxpush_sim import _native
-from boxpush_sim.camera import Light
-from boxpush_sim.conditions import Conditions
-from boxpush_sim.scene import COLOUR
 from boxpush_sim.simulation import Simulation
-from boxpush_sim.top_view import locate
+from boxpush_sim.world.camera import Light
+from boxpush_sim.world.conditions import Conditions
+from boxpush_sim.world.scene import COLOUR
+from boxpush_sim.world.top_view import locate
 from mujoco_camera import reference_frames
 from staged import ARENA, staged
 
@@ -83,7 +83,7 @@ def test_the_top_view_shows_a_box_where_locate_says():
 )
 def test_any_cuboids_are_drawn_within_the_picture(rows, width, height):
     simulation, cuboids = staged([(0, -1, 1)]), np.array(rows, np.float32)
-    camera, light = simulation.camera(0), simulation.variation.light
+    camera, light = simulation.pinhole(0), simulation.variation.light
     assert _native.render(cuboids, camera, light, width, height).shape == (height, width, 3)
     assert 0 <= _native.measure(cuboids, camera, width, height).sum() <= width * height + 0.01
 
@@ -111,7 +111,7 @@ def cast_rays(cuboids, camera, width, height):
 @pytest.mark.parametrize(("width", "height"), [(96, 72), (37, 23), (10, 150)])
 def test_pictures_and_areas_are_those_that_plain_ray_casting_gives(width, height):
     simulation = Simulation(ARENA, 10, width)
-    cuboids, camera = simulation.scene.cuboids, simulation.camera(0)
+    cuboids, camera = simulation.scene.cuboids, simulation.pinhole(0)
     first = cast_rays(cuboids, camera, width, height)
     assert len(np.unique(first)) > 5
 

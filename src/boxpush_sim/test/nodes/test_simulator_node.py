@@ -3,10 +3,12 @@ import subprocess
 import numpy as np
 import pytest
 from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CompressedImage, Image
+from scipy.spatial.transform import Rotation
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
@@ -16,6 +18,7 @@ from boxpush_sim.drivers import PolicyDriver, fleet_commands
 from boxpush_sim.nodes.simulator_node import SimulatorNode
 from boxpush_sim.simulation import Simulation
 from ros_harness import Ros, node_command, wait_for
+from staged import staged
 from tiny_model import tiny_model
 
 
@@ -94,3 +97,38 @@ def test_a_bad_parameter_gets_one_line(parameter, words):
     assert result.returncode == 2
     (line,) = result.stderr.splitlines()
     assert words in line
+
+
+def test_camera_info_odometry_and_transforms_put_a_box_where_the_picture_has_it():
+    simulation, heard = staged([(1.0, 0.6, 2.0)], [(0.7, 0.9, 0)]), {}
+    with Ros() as ros:
+        node = simulator(ros, simulation)
+        for kind, topic in ((CameraInfo, "camera/camera_info"), (Odometry, "odom")):
+            node.create_subscription(
+                kind, f"robot0/{topic}", lambda m: heard.update({type(m): m}), 1
+            )
+        ros.spin(node)
+        wait_for(lambda: len(heard) == 2)
+        base, camera = node._robots[0].transforms(heard[Odometry].header.stamp)
+    assert heard[Odometry].pose.pose.orientation == base.transform.rotation
+    assert heard[Odometry].pose.pose.position.x == pytest.approx(1.0)
+    assert camera.child_frame_id == heard[CameraInfo].header.frame_id
+    point = np.array([0.7, 0.9, 0.05])
+    for link in (base.transform, camera.transform):
+        turn = Rotation.from_quat([getattr(link.rotation, name) for name in "xyzw"])
+        point = turn.inv().apply(point - [getattr(link.translation, name) for name in "xyz"])
+    column, row, _ = np.reshape(heard[CameraInfo].k, (3, 3)) @ point / point[2]
+    rows, columns = np.nonzero(
+        (simulation.pixels(0) != staged([(1.0, 0.6, 2.0)]).pixels(0)).any(axis=2)
+    )
+    assert (column, row) == pytest.approx((columns.mean(), rows.mean()), abs=1.5)
+
+
+def test_it_publishes_tf():
+    messages, heard = pytest.importorskip("tf2_msgs.msg", reason="needs a ROS install"), []
+    with Ros() as ros:
+        node = simulator(ros, Simulation(load_arena(), 2, 0))
+        node.create_subscription(messages.TFMessage, "/tf", lambda m: heard.append(m), 1)
+        ros.spin(node)
+        children = {link.child_frame_id for link in wait_for(lambda: heard)[0].transforms}
+    assert children == {f"robot{n}/{part}" for n in (0, 1) for part in ("base_link", "camera")}

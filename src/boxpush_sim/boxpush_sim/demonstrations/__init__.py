@@ -1,0 +1,1 @@
+"""Scripted demonstrations: who drives, how an episode is recorded, and the bag."""
