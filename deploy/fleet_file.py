@@ -16,17 +16,17 @@ EXAMPLE = Path(__file__).resolve().with_name("fleet.example.yaml")
 class Host(Settings):
     """One robot's settings, or under `vars` those of all."""
 
-    ros_domain_id: int = pydantic.Field(0, ge=0, le=101)
+    ros_domain_id: int = pydantic.Field(default=0, ge=0, le=101)
     robot_file: str = "pimouse"
     keystore: str | None = None
-    lab_computers: list[pydantic.IPvAnyNetwork] | None = pydantic.Field(None, min_length=1)
-    unattended_s: float | None = pydantic.Field(None, gt=0, le=MAX_UNATTENDED_S)
+    lab_computers: list[pydantic.IPvAnyNetwork] | None = pydantic.Field(default=None, min_length=1)
+    unattended_s: float | None = pydantic.Field(default=None, gt=0, le=MAX_UNATTENDED_S)
     # For robots that were set up by hand.
     boxpush_prefix: str = "/opt/boxpush"
     boxpush_home: str | None = None
-    ansible_host: str | None = pydantic.Field(None, pattern=r"^[\w:][\w.:%-]*$")
-    ansible_user: str | None = pydantic.Field(None, pattern=r"^\w[\w.-]*$")
-    ansible_port: int | None = pydantic.Field(None, ge=1, le=65535)
+    ansible_host: str | None = pydantic.Field(default=None, pattern=r"^[\w:][\w.:%-]*$")
+    ansible_user: str | None = pydantic.Field(default=None, pattern=r"^\w[\w.-]*$")
+    ansible_port: int | None = pydantic.Field(default=None, ge=1, le=65535)
     ansible_become: bool | None = None
     ansible_python_interpreter: str | None = None
     ansible_remote_tmp: str | None = None

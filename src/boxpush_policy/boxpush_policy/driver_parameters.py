@@ -42,7 +42,7 @@ _RASPIMOUSE = {
 _TYPES = {"camera_ros": _CAMERA_ROS, "raspimouse": _RASPIMOUSE}
 
 # libcamera ignores each of these values unless the automatic that sets it is switched off.
-_MANUAL = {
+_MANUAL: dict[str, dict[str, Any]] = {
     "AnalogueGain": {"AnalogueGainMode": 1},
     "ColourGains": {"AwbEnable": False},
     "LensPosition": {"AfMode": 0},
