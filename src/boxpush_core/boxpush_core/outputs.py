@@ -101,14 +101,6 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
-def new_file(path: Path) -> Path:
-    """Checks, before any long work, that a result can go to `path`."""
-    if path.exists():
-        raise UserError(f"{path} already exists: choose another name, or remove it.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
-
-
 @contextlib.contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yields a temporary path, which becomes `path` only if the block succeeds."""

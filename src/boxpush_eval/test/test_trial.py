@@ -12,6 +12,7 @@ from sensor_msgs.msg import CompressedImage
 
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.cli import main
+from boxpush_core.images import to_jpeg
 from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.recording import recording_id
@@ -19,6 +20,7 @@ from boxpush_eval.results.reading import read_runs
 from boxpush_eval.trial.squad import Squad
 from boxpush_policy.nodes.serving import steady_timer
 from live_fleet import LiveFleet, frozen
+from overhead_drawing import CORNER_WORDS, draw
 from overhead_twin import OverheadTwin
 from ros_harness import Ros, wait_for
 from tiny_model import tiny_model
@@ -196,6 +198,15 @@ def test_a_failure_to_score_loses_nothing(lab, monkeypatch, capfd):
     assert lab.record()["score_command"] in capfd.readouterr().out
     assert "a bug" in lab.record()["scoring_problem"]
     assert (lab.out / "overhead/metadata.yaml").exists()
+
+
+def test_an_arena_that_was_not_reset_is_refused(lab, capfd):
+    lab.jpeg = to_jpeg(draw([(0.4, 0.4), (1, 1)], [(0, -1, 1, 0)])).data
+    lab.set_up([lab.model])
+    arguments = lab.arguments("--timeout", "4", "--corners", *CORNER_WORDS, robots=["robot0"])
+    assert main(arguments) == 2
+    assert "3 in view, but the arena has 28; 1 already on a goal" in capfd.readouterr().err
+    assert lab.fleet.simulation.travel_m.max() < 0.02
 
 
 def test_all_that_is_not_ready_is_named_and_nothing_moves(lab, capfd):

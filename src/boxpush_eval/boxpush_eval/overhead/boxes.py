@@ -22,6 +22,7 @@ _UNSURE_M = 0.03  # How far off the fit of a wholly hidden box would be.
 _JITTER_M = 0.002  # Of a top. Where a delivery is final, one stray frame would decide it.
 _STAYS_M = 0.0015  # A box that rests on the very edge of a goal would flicker on and off it.
 _STEADY_FRAMES = 3  # So many in a row are no jitter.
+_BEFORE_THE_RUN_S = -math.inf  # When a box that lies on a goal in the first frame got there.
 _AROUND = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
@@ -52,7 +53,17 @@ class Boxes:
     @property
     def delivery_times_s(self) -> list[float]:
         counted_s = [box.delivered_s for box in self.known if box.delivered_s is not None]
-        return self._earlier_deliveries_s + counted_s
+        return [s for s in self._earlier_deliveries_s + counted_s if s != _BEFORE_THE_RUN_S]
+
+    @property
+    def to_deliver(self) -> int:
+        """The boxes seen so far, but for those that lay on a goal from the start."""
+        return sum(box.delivered_s != _BEFORE_THE_RUN_S for box in self.known)
+
+    @property
+    def on_goals_now(self) -> list[bool]:
+        """For each box in view, whether it lies on a goal that accepts it."""
+        return [self._on_goal(box.centre_m) for box in self.known if box.fit]
 
     @property
     def places_m(self) -> Floats:
@@ -64,6 +75,8 @@ class Boxes:
         if self._time_s is None:
             fits = self._discover(silhouettes, math.inf)
             self.known = [Box(fit.centre_m, time_s, fit) for fit in fits]
+            for box in compress(self.known, self.on_goals_now):
+                box.delivered_s = _BEFORE_THE_RUN_S
         else:
             self._follow(silhouettes, look, time_s, time_s - self._time_s)
             unseen = max(self.kind.count, len(self.known)) - sum(bool(b.fit) for b in self.known)

@@ -59,14 +59,14 @@ class Scorer:
 
     @property
     def boxes(self) -> int:
-        """As many as the arena's file says, or as were seen if those are more."""
+        """Those seen, but not on a goal from the start. Before any frame, the arena file's."""
         if self.view is None:
             return self.arena.box_count
-        return sum(max(boxes.kind.count, len(boxes.known)) for boxes in self.view.boxes)
+        return sum(boxes.to_deliver for boxes in self.view.boxes)
 
     @property
     def cleared(self) -> bool:
-        return not self.setup.steady and self.delivered == self.boxes
+        return not self.setup.steady and 0 < self.delivered == self.boxes
 
     @property
     def robots(self) -> list[Robot]:

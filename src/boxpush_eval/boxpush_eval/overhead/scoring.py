@@ -96,11 +96,24 @@ def score(
             before_s = time_s
         if scorer.seconds < 1 / RATE_HZ / 2:
             raise UserError(f"{footage.path} has only one frame to score: give a whole run.")
+    if not (scorer.boxes or setup.steady):
+        raise UserError(
+            f"in {footage.path} every box lies on a goal from the start: check --start."
+        )
+    if scorer.boxes != scorer.arena.box_count:
+        footage.notes.append(
+            f"the run has {scorer.boxes} boxes, not the arena's {scorer.arena.box_count}: "
+            "only those count that were seen, and were not on a goal at the start"
+        )
     if gaps_s:
         footage.notes.append(f"the arena is not seen for {sum(gaps_s):.1f} s in all")
     run = replace(scorer.run(condition, model_sha256), source=str(footage.path))
     if corrected:
-        run = corrected.applied_to(run, filmed_s=scorer.seconds)
+        # The person may have seen boxes that the camera did not.
+        counted = min(max(row.delivered for row in corrected.rows), scorer.arena.box_count)
+        run = corrected.applied_to(
+            replace(run, boxes=max(run.boxes, counted)), filmed_s=scorer.seconds
+        )
     counts.write(run, out / "counts.csv")
     if scorer.robots:
         _write_robots(scorer, out / "robots.csv")

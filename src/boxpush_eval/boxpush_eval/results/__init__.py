@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from boxpush_core.outputs import atomic, new_folder
+from boxpush_core.outputs import atomic
 
 FORMAT_VERSION = 1
 FILE_NAME = "results.json"
@@ -79,15 +79,3 @@ class ResultsFile:
 
 def save(runs: Sequence[Run], folder: Path) -> None:
     ResultsFile(folder).add(dict(enumerate(runs)))
-
-
-@contextlib.contextmanager
-def out_folder(chosen: Path | None, verb: str) -> Iterator[Path]:
-    """A new folder for results. A refusal leaves no empty one behind, unless the user made it."""
-    existed = chosen is not None and chosen.exists()
-    out = new_folder(chosen, verb)
-    try:
-        yield out
-    finally:
-        if not existed and not any(out.iterdir()):
-            out.rmdir()

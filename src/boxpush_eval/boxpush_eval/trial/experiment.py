@@ -1,7 +1,6 @@
 """A whole trial, from the checks to its files."""
 
 import contextlib
-import shlex
 import shutil
 import signal
 import threading
@@ -13,6 +12,7 @@ from pathlib import Path
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
+from boxpush_core.tables import for_shell
 from boxpush_eval import results
 from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
@@ -126,7 +126,13 @@ def _check_disk(filming: Filming, seconds: float, out: Path) -> None:
 
 def _score_command(plan: Plan, record: Record, out: Path) -> str:
     setup, seconds = plan.setup, record.seconds or plan.seconds
-    words = ["boxpush", "score", "--bags", str(out / BAG_NAME), f"--condition={plan.condition}"]
+    words: list[str | Path] = [
+        "boxpush",
+        "score",
+        "--bags",
+        out / BAG_NAME,
+        f"--condition={plan.condition}",
+    ]
     words += ["--robots", str(len(plan.robots)), "--seconds", f"{seconds:g}"]
     words += ["--model-sha256", record.model_sha256, "--task", setup.task]
     words += ["--steady"] * setup.steady
@@ -137,4 +143,4 @@ def _score_command(plan: Plan, record: Record, out: Path) -> str:
     for name in ("marker_height_m", "marker_behind_axle_m"):
         if getattr(setup, name) != getattr(Setup, name):
             words.append(f"--{name.replace('_', '-')}={getattr(setup, name)}")
-    return shlex.join(words)
+    return " ".join(map(for_shell, words))

@@ -1,4 +1,4 @@
-"""Waits until every robot is ready, seen from above and running the same model."""
+"""Waits until every robot is ready, seen and on the same model, and the boxes are laid out."""
 
 import threading
 import time
@@ -43,7 +43,9 @@ def wait_until_ready(
             models = Counter(filter(None, map(squad.model, squad.robots)))
             model = wanted_model or max(models, key=models.__getitem__, default="")
             camera_problem = filming.problem or sight_problem
-            problems = _out_of_sight(squad.robots, scorer) if not camera_problem else {}
+            problems = {}
+            if not camera_problem:
+                problems = _out_of_sight(squad.robots, scorer) | _not_laid_out(scorer)
             for robot in squad.robots:
                 if problem := squad.unreadiness(robot) or _other_model(squad.model(robot), model):
                     problems[robot] = problem
@@ -71,6 +73,22 @@ def _out_of_sight(robots: Sequence[str], scorer: Scorer) -> dict[str, str]:
     return {robot: unseen for marker, robot in chosen.items() if marker not in visible} | {
         f"marker {marker}": stray for marker in sorted(visible - chosen.keys())
     }
+
+
+def _not_laid_out(scorer: Scorer) -> dict[str, str]:
+    problems = {}
+    for boxes in scorer.view.boxes if scorer.view else ():
+        on_goals, wanted, faults = boxes.on_goals_now, boxes.kind.count, []
+        if len(on_goals) != wanted:
+            faults.append(f"{len(on_goals)} in view, but the arena has {wanted}")
+        if any(on_goals):
+            faults.append(f"{sum(on_goals)} already on a goal")
+        if faults:
+            problems[f"{boxes.kind.name} boxes"] = (
+                f"{'; '.join(faults)}: lay them out again, each in plain view and off the goals, "
+                "or give --task an arena file with your count"
+            )
+    return problems
 
 
 def _grouped(problems: Mapping[str, str]) -> str:

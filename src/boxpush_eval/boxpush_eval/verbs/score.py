@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import refuse_taken
+from boxpush_core.outputs import atomic, claimed_file, claimed_folder, refuse_taken
 from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def run(options: argparse.Namespace) -> Outcome:
         if not options.robots:
             raise UserError("counts alone do not tell the fleet's size: give --robots.")
         runs.append(replace(corrected.applied_to(blank, options.seconds), robots=options.robots))
-    with results.out_folder(options.out, "score") as out:
+    with claimed_folder(options.out, "score") as out:
         try:
             for number, footage in enumerate(footages, 1):
                 scored = scoring.score(
@@ -137,14 +137,13 @@ def run(options: argparse.Namespace) -> Outcome:
                 runs.append(
                     replace(scored, robots=options.robots or scored.robots, recording=recording)
                 )
+                results.save(runs, out)
         except UserError as error:
             kept = f" Earlier runs are in {out}." if runs else ""
             named = "" if str(footage.path) in str(error) else f"{footage.path}: "
             raise UserError(f"{named}{error}{kept}") from None
-        finally:  # What was finished is kept.
-            if runs:
-                results.save(runs, out)
-    plot_progress(runs, out / "progress.png")
+        results.save(runs, out)
+        plot_progress(runs, out / "progress.png")
     notes = [f"{footage.path}: {note}" for footage in footages for note in footage.notes]
     notes += [
         f"{r.source}: no robot's marker was seen; give --robots" for r in runs if not r.robots
@@ -169,13 +168,13 @@ def _footages(options: argparse.Namespace) -> "list[Footage]":
 def _save_still(footage: "Footage", options: argparse.Namespace) -> Outcome:
     import cv2
 
-    from boxpush_core.outputs import new_file
     from boxpush_eval.overhead.scoring import trimmed
 
     if options.still.suffix.lower() != ".png":
         raise UserError(f"the still is a PNG: end --still in .png, as in {options.still.stem}.png.")
     _, rgb = next(trimmed(footage, options.start))
-    new_file(options.still).write_bytes(cv2.imencode(".png", rgb[..., ::-1])[1].tobytes())
+    with claimed_file(options.still) as path, atomic(path) as partial:
+        partial.write_bytes(cv2.imencode(".png", rgb[..., ::-1])[1].tobytes())
     return Outcome(f"Wrote {options.still}.", {"still": str(options.still)})
 
 

@@ -10,7 +10,7 @@ from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace, check_topic
-from boxpush_core.outputs import refuse_taken
+from boxpush_core.outputs import claimed_folder, refuse_taken
 from boxpush_core.tables import printable
 from boxpush_eval import STEADY_S
 from boxpush_eval.overhead import marker_id
@@ -74,12 +74,12 @@ def run(options: argparse.Namespace) -> Outcome:
         model_sha256=model_sha256,
         timeout_s=options.timeout,
     )
-    with results.out_folder(options.out, "trial") as out:
+    with claimed_folder(options.out, "trial") as out:
         record = experiment.conduct(plan, out)
-    if record.stop_unconfirmed:  # Said now as well, since scoring takes a while.
-        with contextlib.suppress(OSError):
-            print(_stop_warning(record), file=sys.stderr)
-    scored, notes = experiment.score(plan, record, out)
+        if record.stop_unconfirmed:  # Said now as well, since scoring takes a while.
+            with contextlib.suppress(OSError):
+                print(_stop_warning(record), file=sys.stderr)
+        scored, notes = experiment.score(plan, record, out)
     runs, mishaps = [scored] if scored else [], _mishaps(record)
     lines = [*notes, *mishaps]
     if scored and scored.condition != plan.condition:

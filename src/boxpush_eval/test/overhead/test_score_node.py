@@ -53,7 +53,7 @@ def test_a_live_camera_is_scored_over_dds():
         frames = delivery()
         for number, frame in enumerate(frames):
             score = show(frame, 100 + number / 5, number / 5)
-        assert (score.delivered, score.boxes, score.boxes_per_minute) == (1, 28, pytest.approx(15))
+        assert (score.delivered, score.boxes, score.boxes_per_minute) == (1, 2, pytest.approx(15))
         assert [(r.marker, r.visible, round(r.travel_m, 1)) for r in score.robots] == [
             (7, True, 0.8)
         ]

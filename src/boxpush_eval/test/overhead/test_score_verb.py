@@ -23,6 +23,7 @@ def video(tmp_path_factory):
 
 def check(run):
     assert (run["robots"], run["delivered"], run["robots_lost"]) == (1, 1, 0)
+    assert run["boxes"] == 2
     assert run["seconds"] == pytest.approx(4, abs=0.01)
     assert run["delivery_times_s"] == [pytest.approx(2, abs=0.21)]
     assert run["travel_m"] == pytest.approx(0.8, rel=0.04)

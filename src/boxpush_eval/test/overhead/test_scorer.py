@@ -30,6 +30,12 @@ def test_a_box_counts_by_its_centre():
     assert scorer.delivery_times_s == [1.2]
 
 
+def test_only_boxes_that_are_there_and_not_yet_on_a_goal_make_the_run():
+    frames = [draw([(0.4, 0.4), box]) for box in pushed(-0.64, -0.4)]
+    run = watch(frames).run("not reset")
+    assert (run.boxes, run.delivery_times_s, run.cleared) == (2, (0.8,), False)
+
+
 def test_touching_boxes_count_one_by_one():
     rows = ([(x - 0.08 * n, y) for n in range(3)] for x, y in pushed(-0.64, -0.32, 0.4))
     assert watch(map(draw, rows)).delivery_times_s == [0.8, 1.2, 1.6]
