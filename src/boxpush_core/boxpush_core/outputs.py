@@ -19,16 +19,6 @@ def refuse_taken(folder: Path | None) -> None:
         raise UserError(f"{folder} already exists and is not empty: choose another --out.")
 
 
-def new_folder(chosen: Path | None, verb: str) -> Path:
-    """Makes the folder that the user chose, which must be empty, or else the next runs/VERB-N."""
-    if chosen is None:
-        numbered = (Path("runs") / f"{verb}-{number}" for number in itertools.count(1))
-        chosen = next(folder for folder in numbered if not folder.exists())
-    refuse_taken(chosen)
-    chosen.mkdir(parents=True, exist_ok=True)
-    return chosen
-
-
 @contextlib.contextmanager
 def claimed_folder(chosen: Path | None, verb: str) -> Iterator[Path]:
     """The folder that the user chose, which must be empty, or else the next runs/VERB-N.

@@ -3,9 +3,8 @@
 The modules beside this one group, test, draw and report runs, wherever they come from.
 """
 
-import contextlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal

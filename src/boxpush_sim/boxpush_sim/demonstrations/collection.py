@@ -15,7 +15,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.images import to_jpeg
 from boxpush_core.labels import idle_ends
 from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
-from boxpush_core.outputs import new_folder
+from boxpush_core.outputs import claimed_folder
 from boxpush_core.progress import progress
 from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.demonstrations.recorders import Frame
@@ -111,10 +111,13 @@ def collect(
         return simulation, recorder(simulation, operator, peers, stand_in, rng)
 
     next(staged(1)[1])  # Whatever is refused, is refused before a folder is made.
-    folder = new_folder(out, "collect")
     time_s, written, episode, delivered = _PAUSE_S, 0, 0, 0
     state = OperatorState(seed + 1, time_s, False, *STOP, kind=kind, view=view)
-    with BagWriter(folder) as bag, progress(f"collecting {kind}", samples, "samples") as bar:
+    with (
+        claimed_folder(out, "collect") as folder,
+        BagWriter(folder) as bag,
+        progress(f"collecting {kind}", samples, "samples") as bar,
+    ):
         while written < samples:
             episode += 1
             simulation, demonstration = staged(episode)
