@@ -4,8 +4,9 @@ from array import array
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from boxpush_core.labels import Fate, Labels, Mask, Times, is_usable, newest_at
+from boxpush_core.labels import Fate, Indices, Labels, Mask, Times, is_usable, newest_at
 
 _OPERATOR = 2  # GateState.driver
 _ROW = np.dtype([("passed", "f8", 2), ("by_person", "f8"), ("emergency", "f8")])
@@ -34,9 +35,12 @@ class GateLog:
     def add_twist(self, twist: Any) -> None:
         self._rows.extend((twist.linear.x, twist.angular.z, True, False))
 
+    def _table(self) -> NDArray[Any]:
+        return np.array(self._rows).view(_ROW)
+
     def person_drove(self, received_s: Times, moments_s: Times) -> Mask:
         """Whether the gate's own cmd_vel was a person's at each moment."""
-        by_person = np.append(np.array(self._rows).view(_ROW)["by_person"] > 0, False)
+        by_person = np.append(self._table()["by_person"] > 0, False)
         now, soon = (by_person[newest_at(received_s, moments_s + s)] for s in (0.0, _ANSWER_S))
         return np.asarray(now & soon)
 
@@ -46,7 +50,7 @@ class GateLog:
         if self._rows:
             newest = newest_at(received_s, moments_s)
             known = (newest >= 0) & (moments_s - received_s[newest] < _STATE_GAP_S)
-            commands[known] = np.array(self._rows).view(_ROW)["passed"][newest[known]]
+            commands[known] = self._table()["passed"][newest[known]]
         return commands
 
     def apply(
@@ -56,7 +60,7 @@ class GateLog:
         if not self._rows or not len(asked):
             return
         order = np.argsort(received_s, kind="stable")
-        rows, received_s = np.array(self._rows).view(_ROW)[order], received_s[order]
+        rows, received_s = self._table()[order], received_s[order]
         order = np.argsort(asked_s, kind="stable")
         asked, asked_s = asked[order], asked_s[order]
         passed, by_person = rows["passed"], rows["by_person"] > 0
@@ -67,12 +71,7 @@ class GateLog:
         urged = (earlier >= 0) & (rests[last + 1] == rests[earlier])
         urged &= received_s - asked_s[last] < _LAG_S
         shut = ~by_person | ~passed.any(axis=1)
-        # The gate passes a value on exactly, unless it is beyond a limit.
-        echoed, exceeded = np.zeros((2, *passed.shape), bool)
-        for back in range(-1, _RECENT):
-            recent = asked[np.clip(last - back, 0, len(asked) - 1)]
-            echoed |= recent == passed
-            exceeded |= (np.sign(recent) == np.sign(passed)) & (np.abs(recent) > np.abs(passed))
+        echoed, exceeded = _compare(passed, asked, last)
         cut = exceeded & ~echoed & ~shut[:, None]
 
         interval_s = np.median(np.diff(received_s)) if len(rows) > 1 else np.inf
@@ -100,6 +99,19 @@ class GateLog:
         let_through = np.clip(labels.actions, -limits, limits).astype(np.float32)
         self.limited = int((labels.is_sample & (let_through != labels.actions).any(axis=1)).sum())
         labels.actions = let_through
+
+
+def _compare(passed: Times, asked: Times, last: Indices) -> tuple[Mask, Mask]:
+    """For each value passed, whether a recent command held the very same, and a larger one.
+
+    The gate passes a value on exactly, unless it is beyond a limit.
+    """
+    echoed, exceeded = np.zeros((2, *passed.shape), bool)
+    for back in range(-1, _RECENT):
+        recent = asked[np.clip(last - back, 0, len(asked) - 1)]
+        echoed |= recent == passed
+        exceeded |= (np.sign(recent) == np.sign(passed)) & (np.abs(recent) > np.abs(passed))
+    return echoed, exceeded
 
 
 def _refusals(shut: Mask, refused: Mask) -> tuple[Mask, Mask]:

@@ -2,8 +2,10 @@
 
 from array import array
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boxpush_core.labels import (
     NO_EPISODE,
@@ -87,7 +89,7 @@ class OperatorLog:
     @property
     def commands(self) -> Times:
         """A row for each message added; NaN where it gives no command."""
-        rows = np.array(self._rows).view(_ROW)
+        rows: NDArray[Any] = np.array(self._rows).view(_ROW)
         driven = (rows["driving"] > 0) & is_usable(rows["command"])
         return np.where(driven[:, None], rows["command"], np.nan)
 

@@ -4,8 +4,10 @@ from array import array
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boxpush_core.labels import (
+    ROUNDING_S,
     Episode,
     Fate,
     Indices,
@@ -21,10 +23,13 @@ from boxpush_core.senders import find_intrusions
 _SIDEWAYS_M_PER_S, _SIDEWAYS_SHARE = 0.001, 0.05  # Of the forward speed. Less is a stick's noise.
 _SILENT_S, _SILENT_BEATS = 0.5, 3.5  # Most bases that time out do so after 0.5 s.
 _LONGEST_WAIT_S = 10.0  # A stock teleop sends one zero when its dead-man is let go, then nothing.
-_REPEATED_SHARE = 0.1
-_STREAM_PER_BREAK_S = 5.0
-# A view that stands for so long, over either of these distances, is that of a standing robot.
-_STANDING_S, _STANDING_TRAVEL = 1.0, (0.2, 0.5)  # m, rad
+_REPEATED_SHARE, _JITTER_SHARE = 0.1, 0.05
+_FEWEST_BEATS, _QUICK_BEAT_S = 5, 0.25
+_KEY_HELD_S = 1.5
+_RUN_S = 5.0  # A steady sender runs for longer than this between two breaks.
+# The view of a robot that heads for something far away may hardly change for two seconds.
+_STANDING_S, _SURELY_STANDING_S = 1.0, 3.0
+_STANDING_TRAVEL = (0.15, 0.4)  # m, rad. Less need not show in the picture.
 
 
 class TwistLog:
@@ -91,34 +96,40 @@ def _lifetimes_s(commands: Times, received_s: Times) -> Times:
     When such a sender falls silent it has died, and nobody drives, even if the base rolls on. A
     keyboard repeats a held key too, but often falls silent while the robot moves.
     """
-    lifetimes_s = np.full(len(commands), np.inf)
+    for_ever = np.full(len(commands), np.inf)
     intervals_s, moving = np.diff(received_s), ~is_still(commands) & is_usable(commands)
-    if not intervals_s.size:
-        return lifetimes_s
-    silent_s = max(_SILENT_S, _SILENT_BEATS * float(np.median(intervals_s)))
+    if len(intervals_s) < _FEWEST_BEATS:
+        return for_ever
+    beat_s = float(np.median(intervals_s))
+    silent_s = max(_SILENT_S, _SILENT_BEATS * beat_s)
     streaming = intervals_s <= silent_s
     streamed_s = intervals_s[streaming].sum()
     breaks = np.count_nonzero(~streaming & moving[:-1])
-    repeats = (commands[1:] == commands[:-1]).all(axis=1).mean() >= _REPEATED_SHARE
-    # A stick's noise hides that its sender repeats, but not that it never breaks off.
-    if breaks + (not repeats) <= streamed_s / _STREAM_PER_BREAK_S and (repeats or not breaks):
-        lifetimes_s = np.where(moving, silent_s, max(silent_s, _LONGEST_WAIT_S))
-    return lifetimes_s
+    is_quick = beat_s < _QUICK_BEAT_S
+    if (commands[1:] == commands[:-1]).all(axis=1).mean() >= _REPEATED_SHARE:
+        is_regular = np.median(np.abs(intervals_s - beat_s)) < _JITTER_SHARE * beat_s
+        is_steady = (is_quick or is_regular) and streamed_s > max(breaks * _RUN_S, _KEY_HELD_S)
+    else:
+        # A stick's noise hides that its sender repeats, but not that it never breaks off.
+        is_steady = is_quick and not breaks and streamed_s > _RUN_S
+    return np.where(moving, silent_s, max(silent_s, _LONGEST_WAIT_S)) if is_steady else for_ever
 
 
-def _timed_out(actions: Any, newest: Indices, moments_s: Times, moved: Mask) -> Mask:
+def _timed_out(
+    actions: NDArray[np.float32], newest: Indices, moments_s: Times, moved: Mask
+) -> Mask:
     """The frames from where the view came to stand under one moving command, up to the next one.
 
     The base does not start again by itself, so whatever changes the view later is something else.
     """
     position = np.arange(len(newest))
     commanded = np.diff(newest, prepend=-2) != 0
-    begins = commanded | moved
-    first = np.maximum.accumulate(np.where(begins, position, 0))
-    stood_s = moments_s - moments_s[first]
-    far = (np.abs(actions) * stood_s[:, None] > np.multiply(_STANDING_TRAVEL, 0.99)).any(axis=1)
+    first = np.maximum.accumulate(np.where(commanded | moved, position, 0))
+    stood_s = moments_s - moments_s[first] + ROUNDING_S
+    far = (np.abs(actions) * stood_s[:, None] > _STANDING_TRAVEL).any(axis=1)
+    is_last = np.append(commanded[1:], True)
     stops = np.zeros(len(newest), bool)
-    stops[first[far & (stood_s > 0.99 * _STANDING_S)]] = True
+    stops[first[far & (stood_s > np.where(is_last, _STANDING_S, _SURELY_STANDING_S))]] = True
     # The frame at which the command came is still the person's answer to it.
     last_stop = np.maximum.accumulate(np.where(stops, position, -1))
     last_command = np.maximum.accumulate(np.where(commanded, position, 0))

@@ -87,7 +87,8 @@ class CommandReader:
                 cause = no_demonstration("the gate", self.topic)
                 raise NoDemonstration(f"{self._bag.path} {cause}")
             labels.fate[~by_person & (labels.fate != Fate.EMERGENCY_STOP)] = Fate.NOT_DRIVEN
-        if Fate.TWO_SENDERS in labels.fate and not labels.actions[labels.is_sample].any():
+        shared = Fate.TWO_SENDERS in labels.fate or self._twists.strays
+        if shared and not labels.actions[labels.is_sample].any():
             raise NoDemonstration(
                 f"{self._bag.path} has two senders that take turns on {self.topic.name}, so the "
                 "base obeyed neither: end the other one ('ros2 topic info -v' names both), and "

@@ -21,6 +21,7 @@ from bag_scenes import (
 from boxpush_core import message_types as types
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import NoDemonstration
+from boxpush_core.labels import Fate
 from boxpush_core.marks import OperatorState
 from boxpush_core.sample_counter import SampleCounter
 
@@ -71,9 +72,22 @@ def test_a_keyboards_command_holds_while_the_view_moves(tmp_path, repeats):
     }
 
 
+@pytest.mark.parametrize(
+    ("times_s", "turns"),
+    [
+        (range(8), range(8)),
+        ([0, 0.4, 1.5, 2.1, 3, 3.3, 4.8], [0, 0, 1, 1, 1, 2, 2]),
+        ([0, 1], [1, 1]),
+    ],
+)
+def test_the_last_key_holds_to_the_end(tmp_path, times_s, turns):
+    commands = [twist(t + 0.01, (0.2, turn / 10)) for t, turn in zip(times_s, turns, strict=True)]
+    assert fates(read_events(tmp_path, camera(14) + commands))["sample"] == 69
+
+
 def test_a_keyboards_command_ends_where_the_base_timed_out(tmp_path):
     def travelled_s(time_s):
-        walked_past = 7 <= time_s < 8
+        walked_past = 9 <= time_s < 9.5
         return time_s if walked_past else time_s // 5 * 5 + min(time_s % 5, 0.6)
 
     commands = [twist(0.01, FORWARD), twist(5.01, (0.2, -0.3))]
@@ -82,8 +96,24 @@ def test_a_keyboards_command_ends_where_the_base_timed_out(tmp_path):
     assert fates(recording)["standing"] == 44
 
 
+def test_a_short_stand_is_a_time_out_only_if_it_lasts_until_the_next_command(tmp_path):
+    def travelled_s(time_s):
+        return np.interp(time_s, [0, 1, 3, 6.4, 8, 10], [0, 1, 1, 4.4, 4.4, 6.4])
+
+    commands = [twist(time_s + 0.01, (0.2, time_s / 10)) for time_s in (0, 6, 8)]
+    recording = read_events(tmp_path, camera(10, travelled_s) + commands)
+    standing_s = recording.frames_s[recording.labels.fate == Fate.STANDING]
+    assert standing_s == pytest.approx(np.arange(6.4, 7.9, 0.2), abs=1e-3)
+
+
 def test_a_person_who_keeps_pushing_a_stuck_robot_still_demonstrates(tmp_path):
     assert fates(read_events(tmp_path, camera(5, lambda _: 0) + sender(beats(5)))) == {"sample": 25}
+
+
+def test_a_keyboard_that_an_idle_teleop_overrules_is_refused_with_the_cause(tmp_path):
+    events = camera(12) + sender(beats(12), lambda _: ZERO) + sender([1.03, 7.53])
+    with pytest.raises(NoDemonstration, match="two senders"):
+        read_events(tmp_path, events)
 
 
 def test_only_the_time_with_two_senders_is_lost(tmp_path):
