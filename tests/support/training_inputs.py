@@ -3,9 +3,11 @@
 import numpy as np
 from safetensors.numpy import save_file
 
+from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import Command
 from boxpush_core.images import RawImage
+from boxpush_core.mount import MOUNT_TOPIC
 
 
 def box_at(side, corner=150):
@@ -17,9 +19,11 @@ def box_at(side, corner=150):
     return RawImage.from_rgb(pixels)
 
 
-def write_steering_bag(path, frames=120, linear=0.2, first=0):
+def write_steering_bag(path, frames=120, linear=0.2, first=0, upside_down=None):
     """The operator turns towards the box, at up to 1.5 rad/s."""
     with BagWriter(path) as bag:
+        if upside_down is not None:
+            bag.write(1, MOUNT_TOPIC, types.typestore().types[types.BOOL](upside_down))
         for number in range(frames):
             side = float(np.sin((first + number) * 0.7))
             bag.frame(1 + number / 5, box_at(side, (first + number) % 256))

@@ -48,7 +48,8 @@ def export(
     graph = int8_graph(network, _examples(network, training))
     with tempfile.TemporaryDirectory() as scratch:
         write_model(Path(scratch, "candidate"), graph, info)
-        agreement = compare(Policy.load(Path(scratch, "candidate")), validation, predictions)
+        policy = Policy.load(Path(scratch, "candidate"), upside_down=False)  # Samples are upright.
+        agreement = compare(policy, validation, predictions)
     if not agreement.difference <= tolerance:
         raise UserError(
             f"no model was written: int8 commands differ from Keras's by {agreement.difference:.3g}"

@@ -240,6 +240,7 @@ def _finish(
         history=recipe.network.history,
         experts=recipe.network.experts,
         camera_sizes=training.dataset.camera_sizes,
+        upside_down=training.dataset.upside_down,
         provenance=state.provenance,
     )
     agreement = export(trainer.network, info, training, validation, predictions, folder, tolerance)

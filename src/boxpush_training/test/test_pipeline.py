@@ -54,7 +54,7 @@ print(run(image=image, history=history)["command"][0].tolist())
 
 @pytest.fixture(scope="module")
 def bag(tmp_path_factory):
-    return write_steering_bag(tmp_path_factory.mktemp("bags") / ODD_NAME)
+    return write_steering_bag(tmp_path_factory.mktemp("bags") / ODD_NAME, upside_down=False)
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +109,7 @@ def test_the_model_runs_in_tflite_runtime_too(trained, tmp_path):
 def test_the_model_records_what_it_was_made_from(trained):
     info = Policy.load(trained.model).info
     assert info.limits == pytest.approx((0.2, 1.5), abs=0.01)
-    assert info.camera_sizes == ((160, 120),)
+    assert (info.camera_sizes, info.upside_down) == (((160, 120),), False)
     assert [(bag["name"], bag["samples"]) for bag in info.provenance["bags"]] == [(ODD_NAME, 120)]
     assert info.provenance["recipe"]["training"]["batch"] == 32
     assert (info.provenance["seed"], len(info.provenance["code"]["training_sha256"])) == (3, 64)
