@@ -172,7 +172,7 @@ def _cells(pixels: Pixels, rows: int, columns: int) -> Floats:
     rows, columns = height // down, width // across
     whole = pixels[: rows * down, : columns * across].astype(np.float32)
     sums = (_ones(down) @ whole.reshape(rows, down, -1)).reshape(-1, 3 * across) @ _ones(3 * across)
-    return sums.reshape(rows, columns) / (3 * down * across)
+    return np.asarray(sums.reshape(rows, columns) / (3 * down * across), np.float32)
 
 
 def _steps(cells: Floats) -> Floats:
