@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
+from boxpush_core.camera.selector import Choice, FrameSelector
+from boxpush_core.camera.sight import Sight
+from boxpush_core.cli.tables import table
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Command
 from boxpush_core.images import CompressedImage, Pixels, RawImage
-from boxpush_core.selector import Choice, FrameSelector
-from boxpush_core.sight import Sight
-from boxpush_core.tables import table
 from boxpush_eval import SHIPPED_MODEL
 from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.frames import BadFrame, to_input

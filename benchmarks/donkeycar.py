@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.cli.tables import table
 from boxpush_core.command import CONTROL_RATE_HZ, Command
+from boxpush_core.files.outputs import claimed_folder
 from boxpush_core.images import CompressedImage
-from boxpush_core.outputs import claimed_folder
-from boxpush_core.tables import table
 from boxpush_policy.policy import Policy
 from boxpush_training.pipeline import train
 

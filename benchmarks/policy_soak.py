@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from boxpush_core.tables import table
+from boxpush_core.cli.tables import table
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 from ros_harness import Onboard, Robot, Ros, image_message

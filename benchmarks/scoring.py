@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
-from boxpush_core.tables import table
+from boxpush_core.cli.tables import table
 from boxpush_eval.overhead.footage import from_video
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup

@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.outputs import atomic
+from boxpush_core.files.outputs import atomic
 from rows import ROOT, tables
 
 # Modules of rows/, in the table's order. Each has `measure(folder)`.

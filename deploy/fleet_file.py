@@ -7,7 +7,7 @@ from typing import Any
 import pydantic
 
 from boxpush_core.errors import UserError
-from boxpush_core.settings import Settings, nearest, parse_settings, read_yaml
+from boxpush_core.files.settings import Settings, nearest, parse_settings, read_yaml
 from boxpush_policy.timing import MAX_UNATTENDED_S
 
 EXAMPLE = Path(__file__).resolve().with_name("fleet.example.yaml")

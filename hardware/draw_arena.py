@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from boxpush_core.arena import Arena, Colour, Goal, load_arena
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import claimed_file
+from boxpush_core.files.outputs import claimed_file
 
 WALL_M = 0.04
 WHITE = 255, 255, 255

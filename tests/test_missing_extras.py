@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from boxpush_core.extras import EXTRAS
+from boxpush_core.cli.extras import EXTRAS
 from programs import ROOT
 
 BARE = """

@@ -12,8 +12,8 @@ from sensor_msgs.msg import CompressedImage
 
 from boxpush_core import images
 from boxpush_core.bag_writer import BagWriter
-from boxpush_core.marks import OPERATOR_TIMEOUT_S, OperatorState
-from boxpush_core.selector import Choice, FrameSelector
+from boxpush_core.camera.selector import Choice, FrameSelector
+from boxpush_core.labels.marks import OPERATOR_TIMEOUT_S, OperatorState
 from joy_reports import DEAD_MAN, DISCARD, ERASE, KIND, SAVE, START
 from teleop_rig import rig
 

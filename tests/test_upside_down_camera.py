@@ -5,12 +5,12 @@ import pytest
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Image
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
+from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
-from boxpush_core.mount import MOUNT_TOPIC
 from boxpush_policy.bringup import bringup
 from boxpush_policy.frames import to_input
 from boxpush_policy.nodes.telemetry import INPUT_TOPIC

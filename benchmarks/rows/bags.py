@@ -49,7 +49,7 @@ def _loop(half_size: bool, bag: Path) -> Step:
     import cv2
     from rosbags.rosbag2 import Reader
 
-    from boxpush_core.message_types import IMAGE, TWIST_STAMPED, typestore
+    from boxpush_core.bags.message_types import IMAGE, TWIST_STAMPED, typestore
     from rows.peers import shrink
 
     store, mode = typestore(), cv2.IMREAD_REDUCED_COLOR_2 if half_size else cv2.IMREAD_COLOR

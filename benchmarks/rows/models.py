@@ -21,7 +21,7 @@ def models(folder: Path) -> Path:
 
 
 def _write(out: Path, pictures: Path) -> None:
-    from boxpush_core.quiet import quiet
+    from boxpush_core.cli.quiet import quiet
     from boxpush_training import encoders, imagenet
     from boxpush_training.backend import seed_everything
     from boxpush_training.conversion import float_graph

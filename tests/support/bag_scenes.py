@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.bags.recording import read_recording
 from boxpush_core.bags.topics import TopicChoice
-from boxpush_core.labels import Fate
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.fates import Fate
+from boxpush_core.labels.marks import OperatorState
 
 START_S = 1_800_000_000.0
 FORWARD, ZERO = (0.2, 0.3), (0.0, 0.0)

@@ -5,7 +5,7 @@ import mcap.writer
 from rosbags import rosbag1
 from rosbags.typesys import Stores, get_typestore
 
-from boxpush_core.message_types import typestore
+from boxpush_core.bags.message_types import typestore
 
 
 def _messages(source):

@@ -5,8 +5,8 @@ import numpy as np
 
 from boxpush_core.arena import load_arena
 from boxpush_core.description import pimouse
-from boxpush_eval.overhead.landmarks import rectangle
-from boxpush_eval.overhead.markers import marker_cells
+from boxpush_eval.overhead.detection.markers import marker_cells
+from boxpush_eval.overhead.geometry.landmarks import rectangle
 from boxpush_eval.results.video import video_writer
 
 SIDE, PX_A_METRE = 760, 200

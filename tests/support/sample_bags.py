@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.bags.recording import read_recording
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import Command
 from boxpush_core.images import RawImage
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.marks import OperatorState
 
 
 def recorded(name, folder):

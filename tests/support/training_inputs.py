@@ -3,11 +3,11 @@
 import numpy as np
 from safetensors.numpy import save_file
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
+from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.command import Command
 from boxpush_core.images import RawImage
-from boxpush_core.mount import MOUNT_TOPIC
 
 
 def box_at(side, corner=150):

@@ -4,7 +4,7 @@ from typing import Any
 
 from ansible.plugins.callback import CallbackBase
 
-from boxpush_core.tables import printable
+from boxpush_core.cli.tables import printable
 
 
 def _lines(result: dict[str, Any]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PositiveInt, model_validator
 
-from boxpush_core.settings import Settings, load_settings, shipped_or_file
+from boxpush_core.files.settings import Settings, load_settings, shipped_or_file
 
 DEFAULT_ARENA = "collection"
 MAX_BOXES = 200

@@ -10,12 +10,12 @@ import mcap.writer
 import numpy as np
 import yaml
 
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
+from boxpush_core.files.outputs import atomic
 from boxpush_core.images import CompressedImage, RawImage
-from boxpush_core.marks import OperatorState
-from boxpush_core.outputs import atomic
+from boxpush_core.labels.marks import OperatorState
 
 FLUSH_INTERVAL_S = 1.0
 

@@ -9,7 +9,7 @@ from pydantic import Field, PositiveFloat
 
 from boxpush_core.arena import Colour, Length
 from boxpush_core.command import Limits
-from boxpush_core.settings import Settings, load_settings, parse_settings, shipped_or_file
+from boxpush_core.files.settings import Settings, load_settings, parse_settings, shipped_or_file
 
 # Longer fingers would outgrow the room that a layout leaves round a robot.
 MAX_FINGER_M = 0.06

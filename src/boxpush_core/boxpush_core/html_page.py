@@ -7,8 +7,8 @@ from typing import Any
 
 import jinja2
 
+from boxpush_core.files.outputs import atomic
 from boxpush_core.images import Pixels, to_jpeg
-from boxpush_core.outputs import atomic
 
 
 def write_page(path: Path, template: Path, title: str, **values: object) -> None:

@@ -13,7 +13,7 @@ from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import to_jpeg
-from boxpush_core.marks import Action, OperatorState, Verdict
+from boxpush_core.labels.marks import Action, OperatorState, Verdict
 
 VERDICTS = Verdict(Action.SAVE, 2), Verdict(Action.ERASE, 0, 1.5, 4.5)
 STATE = OperatorState(2**64 - 1, 9.5, True, 0.25, -1.0, 3, "static", "onboard", VERDICTS)

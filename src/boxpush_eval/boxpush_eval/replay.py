@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from boxpush_core.cli.progress import progress
+from boxpush_core.files.outputs import atomic
 from boxpush_core.images import RawImage
-from boxpush_core.outputs import atomic
-from boxpush_core.progress import progress
 from boxpush_policy.policy import Policy
 from boxpush_training import trained_frames
 from boxpush_training.dataset import Dataset

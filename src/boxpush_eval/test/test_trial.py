@@ -17,7 +17,7 @@ from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.recording import recording_id
 from boxpush_eval.results.reading import read_runs
-from boxpush_eval.trial.squad import Squad
+from boxpush_eval.trial.participants import Participants
 from boxpush_policy.nodes.serving import steady_timer
 from live_fleet import LiveFleet, frozen
 from overhead_drawing import CORNER_WORDS, draw
@@ -165,13 +165,13 @@ def test_a_webcam_that_fails_ends_the_trial(lab):
 
 def test_if_one_robot_does_not_start_the_others_are_stopped(lab, monkeypatch, capfd):
     lab.set_up()
-    start = Squad.start
+    start = Participants.start
 
-    def start_after_an_emergency_stop(squad, given_up):
+    def start_after_an_emergency_stop(participants, given_up):
         lab.fleet.gates[1]._gate.emergency_stop()
-        return start(squad, given_up)
+        return start(participants, given_up)
 
-    monkeypatch.setattr(Squad, "start", start_after_an_emergency_stop)
+    monkeypatch.setattr(Participants, "start", start_after_an_emergency_stop)
     assert main(lab.arguments()) == 1
     assert "/robot1 did not start" in capfd.readouterr().out
     assert not lab.fleet.gates[0]._gate.started
@@ -184,7 +184,7 @@ def fail(*_, **__):
 
 def test_an_error_while_they_drive_stops_them(lab, monkeypatch):
     lab.set_up()
-    monkeypatch.setattr(Squad, "trouble", fail)
+    monkeypatch.setattr(Participants, "trouble", fail)
     with pytest.raises(RuntimeError, match="a bug"):
         main(lab.arguments())
     lab.assert_stopped_by_order()
@@ -234,8 +234,8 @@ def test_all_that_is_not_ready_is_named_and_nothing_moves(lab, capfd):
     ("options", "seconds"), [("", 120), ("--task colour", 180), ("--task colour --steady", 300)]
 )
 def test_the_time_limit_is_the_tasks_as_in_the_simulator(tmp_path, monkeypatch, options, seconds):
-    def tell(plan, _):
-        raise RuntimeError(f"{plan.seconds:g} s")
+    def tell(arrangement, _):
+        raise RuntimeError(f"{arrangement.seconds:g} s")
 
     monkeypatch.setattr("boxpush_eval.trial.experiment.conduct", tell)
     with pytest.raises(RuntimeError, match=f"^{seconds} s"):

@@ -6,8 +6,8 @@ from typing import Any
 
 import pydantic
 
+from boxpush_core.files.settings import Settings, parse_settings
 from boxpush_core.names import check_namespace, check_topic
-from boxpush_core.settings import Settings, parse_settings
 from boxpush_policy.camera_controls import METADATA_TOPIC, is_libcamera
 from boxpush_policy.pilot import load_for_driving
 from boxpush_policy.robot import Driver, load_robot

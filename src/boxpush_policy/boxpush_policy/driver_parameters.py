@@ -4,7 +4,7 @@ from typing import Any
 
 import pydantic
 
-from boxpush_core.settings import Settings
+from boxpush_core.files.settings import Settings
 
 
 def _each(kind: Any, names: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from boxpush_core.command import STOP, Command, Limits
-from boxpush_core.marks import OPERATOR_TIMEOUT_S
+from boxpush_core.labels.marks import OPERATOR_TIMEOUT_S
 from boxpush_policy.timing import LEASE_S, STUCK_STOP_S, TIMEOUT_S
 
 HOLD = Command(math.nan, math.nan)  # A person has the robot, but gives no command.

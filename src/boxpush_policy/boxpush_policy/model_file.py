@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import pydantic
 
+from boxpush_core.camera.mount import UpsideDown
 from boxpush_core.command import CONTROL_RATE_HZ, Limits
 from boxpush_core.errors import UserError
-from boxpush_core.mount import UpsideDown
-from boxpush_core.outputs import atomic
-from boxpush_core.settings import Settings, parse_settings
+from boxpush_core.files.outputs import atomic
+from boxpush_core.files.settings import Settings, parse_settings
 from boxpush_policy.frames import YuvRange
 
 FORMAT_VERSION = 1

@@ -4,11 +4,11 @@ import time
 from collections import deque
 from pathlib import Path
 
+from boxpush_core.camera.mount import UpsideDown
+from boxpush_core.camera.selector import Choice, FrameSelector
+from boxpush_core.camera.sight import Sight
 from boxpush_core.command import STOP, Command
 from boxpush_core.errors import UserError
-from boxpush_core.mount import UpsideDown
-from boxpush_core.selector import Choice, FrameSelector
-from boxpush_core.sight import Sight
 from boxpush_policy import fitness
 from boxpush_policy.board import Level
 from boxpush_policy.frames import BadFrame, size_of

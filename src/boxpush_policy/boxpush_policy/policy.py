@@ -11,10 +11,10 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
+from boxpush_core.camera.mount import UpsideDown, may_differ, upright
+from boxpush_core.cli.quiet import quiet
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
-from boxpush_core.mount import UpsideDown, may_differ, upright
-from boxpush_core.quiet import quiet
 from boxpush_policy import frames
 from boxpush_policy.model_file import Model, ModelInfo, read_model
 

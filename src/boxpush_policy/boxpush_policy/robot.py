@@ -6,7 +6,7 @@ from typing import Any
 import pydantic
 
 from boxpush_core.command import Limits
-from boxpush_core.settings import Settings, load_settings, shipped_or_file
+from boxpush_core.files.settings import Settings, load_settings, shipped_or_file
 from boxpush_policy.driver_parameters import typed
 
 _SHIPPED = Path(__file__).parent / "robots"

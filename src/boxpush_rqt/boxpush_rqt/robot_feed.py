@@ -11,7 +11,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Bool
 
-from boxpush_core.mount import MOUNT_TOPIC
+from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.names import under
 from boxpush_teleop.nodes.gate_listener import LATCHED, listen_to_gate

@@ -7,7 +7,7 @@ from boxpush_core.arena import Arena
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Limits
 from boxpush_core.images import to_jpeg
-from boxpush_core.marks import KINDS
+from boxpush_core.labels.marks import KINDS
 from boxpush_sim.demonstrations.collection import episode_seed
 from boxpush_sim.drivers import Driver
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation

@@ -15,7 +15,7 @@ from PyQt5.QtWidgets import QApplication
 from boxpush_core.arena import load_arena
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import Limits
-from boxpush_core.marks import STATIC_MIX
+from boxpush_core.labels.marks import STATIC_MIX
 from boxpush_policy.policy import Policy
 from boxpush_rqt.controls import Controls
 from boxpush_rqt.drive_window import DriveWindow

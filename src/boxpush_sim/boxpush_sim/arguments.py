@@ -2,7 +2,7 @@
 
 import argparse
 
-from boxpush_core.arguments import between
+from boxpush_core.cli.arguments import between
 
 
 def add_arena_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import shutil
 import threading
 import time
 
-from boxpush_core.tables import printable
+from boxpush_core.cli.tables import printable
 
 _STDERR = 2
 _CLEAR_LINE = "\r\x1b[K"

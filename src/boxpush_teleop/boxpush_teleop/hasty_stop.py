@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from boxpush_core.arguments import between
+from boxpush_core.cli.arguments import between
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace
 

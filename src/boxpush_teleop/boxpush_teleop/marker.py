@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from boxpush_core.marks import KINDS, OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
+from boxpush_core.labels.marks import KINDS, OPERATOR_TIMEOUT_S, Action, OperatorState, Verdict
 from boxpush_teleop.intent import Intent, Press
 
 ERASE_S = 5.0

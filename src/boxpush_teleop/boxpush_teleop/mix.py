@@ -3,8 +3,8 @@
 import argparse
 import re
 
-from boxpush_core.kinds import check_kind
-from boxpush_core.marks import STATIC_MIX
+from boxpush_core.labels.kinds import check_kind
+from boxpush_core.labels.marks import STATIC_MIX
 
 USUAL_MIX = ",".join(f"{kind}={samples}" for kind, samples in STATIC_MIX.items())
 

@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from boxpush_core.command import Command, Limits
 from boxpush_core.errors import UserError
-from boxpush_core.settings import Settings, load_settings, shipped_or_file
+from boxpush_core.files.settings import Settings, load_settings, shipped_or_file
 from boxpush_teleop.intent import HOLD, RELEASE, Contact, Doubt, Intent, Press
 
 PADS = Path(__file__).parent / "pads"

@@ -3,9 +3,9 @@
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator
 
 from boxpush_core.command import Limits
-from boxpush_core.kinds import check_kind
-from boxpush_core.marks import KINDS, VIEWS
-from boxpush_core.settings import Settings
+from boxpush_core.files.settings import Settings
+from boxpush_core.labels.kinds import check_kind
+from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_teleop.health import LOW_DISK_GB
 from boxpush_teleop.marker import ERASE_S, Marker
 from boxpush_teleop.mix import USUAL_MIX

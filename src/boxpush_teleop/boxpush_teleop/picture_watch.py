@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+from boxpush_core.camera.selector import Choice, FrameSelector
+from boxpush_core.camera.sight import Sight
 from boxpush_core.command import CONTROL_RATE_HZ, STOP
-from boxpush_core.marks import OPERATOR_TIMEOUT_S, OperatorState
-from boxpush_core.selector import Choice, FrameSelector
-from boxpush_core.sight import Sight
+from boxpush_core.labels.marks import OPERATOR_TIMEOUT_S, OperatorState
 from boxpush_policy.frames import BadFrame, to_input
 
 _ALARM_AFTER_S = 0.5  # one torn frame is not worth a buzz

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from boxpush_core.command import Limits
-from boxpush_core.kinds import lookalike
-from boxpush_core.marks import KINDS, OperatorState
+from boxpush_core.labels.kinds import misspelling_of
+from boxpush_core.labels.marks import KINDS, OperatorState
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.intent import HOLD, Device, Doubt, Intent, Press
 from boxpush_teleop.marker import Marker, Reply
@@ -122,7 +122,7 @@ class Station:
             return
         self.marker.offer(self._wanted)
         kind = self.marker.kind
-        if kind not in (*KINDS, *self._wanted) and (meant := lookalike(kind, self._wanted)):
+        if kind not in (*KINDS, *self._wanted) and (meant := misspelling_of(kind, self._wanted)):
             self._say(f"the kind is '{kind}', but the mix asks for '{meant}': is one a slip?", True)
             self.rumble.play(REFUSED, now_s)
 

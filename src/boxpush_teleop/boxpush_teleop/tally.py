@@ -14,9 +14,9 @@ from boxpush_core.bags.recording import read_recording, reader_digest
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
-from boxpush_core.marks import KINDS, OperatorState
-from boxpush_core.outputs import atomic, cache_folder
-from boxpush_core.sample_counter import SampleCounter
+from boxpush_core.files.outputs import atomic, cache_folder
+from boxpush_core.labels.marks import KINDS, OperatorState
+from boxpush_core.labels.sample_counter import SampleCounter
 from boxpush_policy.frames import to_input
 from boxpush_teleop.picture_watch import PictureWatch
 from boxpush_teleop.status import Status

@@ -11,8 +11,8 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from boxpush_core.arguments import between
-from boxpush_core.mount import MOUNT_TOPIC
+from boxpush_core.camera.mount import MOUNT_TOPIC
+from boxpush_core.cli.arguments import between
 from boxpush_core.names import check_namespace, check_topic
 from boxpush_teleop.health import LOW_DISK_GB
 from boxpush_teleop.mix import USUAL_MIX, mix

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from boxpush_core.command import Limits
-from boxpush_core.sample_counter import SampleCounter
+from boxpush_core.labels.sample_counter import SampleCounter
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.pad import Pad, load_layout
 from boxpush_teleop.station import Station

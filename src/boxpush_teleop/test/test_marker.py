@@ -1,7 +1,7 @@
 import pytest
 
 from boxpush_core.command import Command
-from boxpush_core.marks import Action, Verdict
+from boxpush_core.labels.marks import Action, Verdict
 from boxpush_teleop.intent import HOLD, RELEASE, Intent, Press
 from boxpush_teleop.marker import REPEATED_VERDICTS, Marker
 

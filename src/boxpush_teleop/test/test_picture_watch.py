@@ -3,7 +3,7 @@ import pytest
 
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.images import CompressedImage, to_jpeg
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.marks import OperatorState
 from boxpush_teleop.picture_watch import PictureWatch
 from boxpush_teleop.tally import Tally, count_earlier
 from sample_bags import picture

@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import Any, TypeAlias
 
-from boxpush_core.quiet import quiet
+from boxpush_core.cli.quiet import quiet
 from boxpush_training import gpu
 
 Tensor: TypeAlias = Any

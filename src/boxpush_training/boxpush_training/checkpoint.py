@@ -13,8 +13,8 @@ from safetensors.numpy import load, save
 
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic
-from boxpush_core.settings import PathText, Settings, parse_settings
+from boxpush_core.files.outputs import atomic
+from boxpush_core.files.settings import PathText, Settings, parse_settings
 from boxpush_training.damage import Arrays, checkpoint_looks_damaged
 from boxpush_training.dataset_file import DatasetFile
 from boxpush_training.recipe import Recipe

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from boxpush_core.cli.quiet import quiet
 from boxpush_core.images import Pixels
-from boxpush_core.quiet import quiet
 from boxpush_training.backend import tf
 from boxpush_training.network import Network
 from boxpush_training.rewriting import for_xnnpack

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.camera.mount import UpsideDown
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
-from boxpush_core.mount import UpsideDown
 from boxpush_policy.frames import YuvRange
 from boxpush_training.dataset_file import Source
 from boxpush_training.dataset_parts import Part, print_skipped, read_parts

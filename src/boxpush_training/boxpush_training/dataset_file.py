@@ -10,8 +10,8 @@ import pydantic
 
 from boxpush_core.bags.bag import METADATA, find_bags
 from boxpush_core.errors import UserError
-from boxpush_core.kinds import KIND_PATTERN, check_kind
-from boxpush_core.settings import PathText, Settings, parse_settings, read_yaml
+from boxpush_core.files.settings import PathText, Settings, parse_settings, read_yaml
+from boxpush_core.labels.kinds import KIND_PATTERN, check_kind
 
 
 def _listed(value: Any) -> Any:

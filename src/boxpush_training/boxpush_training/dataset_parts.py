@@ -11,11 +11,11 @@ import numpy as np
 from boxpush_core.bags.bag import Bag, find_bags
 from boxpush_core.bags.copies import copy_note, find_copies
 from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.camera.mount import UpsideDown, upright
+from boxpush_core.cli.tables import printable
 from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.images import Pixels
-from boxpush_core.labels import REASONS, UNSPECIFIED, Fate, Labels
-from boxpush_core.mount import UpsideDown, upright
-from boxpush_core.tables import printable
+from boxpush_core.labels.fates import REASONS, UNSPECIFIED, Fate, Labels
 from boxpush_training.dataset_file import DatasetFile, Entry, LeaveOut, Source, parse_argument
 from boxpush_training.sample_cache import CachedBag, Sampling, cached
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boxpush_core.cli.tables import for_shell
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels, RawImage
-from boxpush_core.tables import for_shell
 from boxpush_policy.model_file import ModelInfo, write_model
 from boxpush_policy.policy import Policy
 from boxpush_training.augmentation import augment

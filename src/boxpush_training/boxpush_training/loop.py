@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
-from boxpush_core.progress import progress
 from boxpush_training import checkpoint
 from boxpush_training.augmentation import augment
 from boxpush_training.board import Board

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from boxpush_core.cli.tables import for_shell
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import claimed_folder, locked
-from boxpush_core.tables import for_shell
+from boxpush_core.files.outputs import claimed_folder, locked
 from boxpush_policy.model_file import ModelInfo
 from boxpush_training import checkpoint, imagenet, provenance, schedule, trained_frames
 from boxpush_training.backend import device_name, seed_everything

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from boxpush_core.command import CONTROL_RATE_HZ
-from boxpush_core.settings import Settings, parse_settings, read_yaml, shipped_or_file
+from boxpush_core.files.settings import Settings, parse_settings, read_yaml, shipped_or_file
 from boxpush_policy.frames import YuvRange
 
 RECIPES = Path(__file__).parent / "recipes"

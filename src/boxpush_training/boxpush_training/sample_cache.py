@@ -22,13 +22,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from boxpush_core import labels
 from boxpush_core.bags.bag import Bag
 from boxpush_core.bags.recording import Facts, Recording, read_recording, reader_digest
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.errors import UserError
+from boxpush_core.files.outputs import atomic, cache_folder
 from boxpush_core.images import Pixels
-from boxpush_core.outputs import atomic, cache_folder
+from boxpush_core.labels import fates as labels
 from boxpush_policy import _frames, compressed, frames
 
 UNUSED_DAYS = 30

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
 from boxpush_core.command import STOP
 from boxpush_core.errors import UserError
 from boxpush_core.images import CompressedImage, RawImage, to_jpeg

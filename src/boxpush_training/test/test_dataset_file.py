@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from boxpush_core.errors import UserError
-from boxpush_core.marks import STATIC_MIX
+from boxpush_core.labels.marks import STATIC_MIX
 from boxpush_training.dataset import load_dataset
 from boxpush_training.dataset_file import parse_argument
 from sample_bags import command_of, marked_bag, numbers_of, plain_bag, recorded

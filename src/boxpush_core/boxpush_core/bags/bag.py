@@ -9,12 +9,12 @@ from pathlib import Path
 
 import yaml
 
-from boxpush_core.bags.formats import SUFFIX, reader_of
-from boxpush_core.bags.ros1_file import indexed_counts, read_ros1
-from boxpush_core.bags.sqlite_file import journals, read_sqlite
-from boxpush_core.bags.storage import Report, Topic, Wanted, is_packed
+from boxpush_core.bags.containers.formats import SUFFIX, reader_of
+from boxpush_core.bags.containers.ros1_file import indexed_counts, read_ros1
+from boxpush_core.bags.containers.sqlite_file import journals, read_sqlite
+from boxpush_core.bags.containers.storage import Report, Topic, Wanted, is_packed
 from boxpush_core.errors import NoDemonstration, UserError
-from boxpush_core.yaml_limits import check_extent
+from boxpush_core.files.yaml_limits import check_extent
 
 METADATA = "metadata.yaml"
 _MAX_METADATA_BYTES, _MAX_METADATA_VALUES = 8_000_000, 300_000  # Thousands of topics and parts.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import Bag
+from boxpush_core.bags.containers.storage import Report, Topic, Wanted
 from boxpush_core.bags.messages import decode, nanoseconds
-from boxpush_core.bags.storage import Report, Topic, Wanted
 from boxpush_core.bags.video import Decoded, Packet, VideoDecoder, codec_of
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage

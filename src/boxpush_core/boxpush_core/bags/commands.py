@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import Bag
+from boxpush_core.bags.containers.storage import Topic
 from boxpush_core.bags.messages import decode, nanoseconds
-from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.topics import gate_topic, no_demonstration
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import NoDemonstration, UserError
-from boxpush_core.gate_log import GateLog
-from boxpush_core.labels import Fate, Labels, Mask, Times
-from boxpush_core.marks import OperatorState
-from boxpush_core.operator_log import OperatorLog
-from boxpush_core.twist_log import TwistLog
+from boxpush_core.labels.fates import Fate, Labels, Mask, Times
+from boxpush_core.labels.gate_log import GateLog
+from boxpush_core.labels.marks import OperatorState
+from boxpush_core.labels.operator_log import OperatorLog
+from boxpush_core.labels.twist_log import TwistLog
 
 
 class MessageTimes(NamedTuple):

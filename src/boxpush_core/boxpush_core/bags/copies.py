@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32
 
 from boxpush_core.bags.bag import Bag
+from boxpush_core.bags.containers.storage import Topic
 from boxpush_core.bags.messages import unpacked
-from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.topics import CAMERAS, COMMANDS
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic, cache_folder
+from boxpush_core.files.outputs import atomic, cache_folder
 
 # A converter may sort messages by time, so a bag's first few are looked for among another's many.
 _FEW, _MANY = 16, 64

@@ -5,8 +5,8 @@ from typing import Any
 import zstandard
 from rosbags.serde import SerdeError
 
-from boxpush_core import message_types as types
-from boxpush_core.bags.storage import MAX_RECORD_BYTES, Topic
+from boxpush_core.bags import message_types as types
+from boxpush_core.bags.containers.storage import MAX_RECORD_BYTES, Topic
 from boxpush_core.errors import UserError
 
 _UNREADABLE = b""

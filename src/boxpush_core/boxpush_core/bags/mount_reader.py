@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
+from boxpush_core.bags.containers.storage import Topic
 from boxpush_core.bags.messages import decode
-from boxpush_core.bags.storage import Topic
+from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.errors import UserError
-from boxpush_core.mount import MOUNT_TOPIC
 
 
 class MountReader:

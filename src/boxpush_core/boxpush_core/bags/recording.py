@@ -11,21 +11,21 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 import boxpush_core
-from boxpush_core.bags import timeline
 from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.camera import Frame, read_frames
+from boxpush_core.bags.clocks import timeline
+from boxpush_core.bags.clocks.lateness import lateness_s
+from boxpush_core.bags.clocks.simulator_clock import simulated_time
 from boxpush_core.bags.commands import CommandReader, MessageTimes
-from boxpush_core.bags.lateness import lateness_s
+from boxpush_core.bags.containers.storage import Topic
 from boxpush_core.bags.mount_reader import MountReader
-from boxpush_core.bags.simulator_clock import simulated_time
-from boxpush_core.bags.storage import Topic
 from boxpush_core.bags.threads import map_in_threads
 from boxpush_core.bags.topics import TopicChoice, choose_topics
+from boxpush_core.camera.selector import GAP_PERIODS, Choice, FrameSelector
+from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
-from boxpush_core.labels import Fate, Labels, Mask, Times, label_moments
-from boxpush_core.picture_log import PictureLog
-from boxpush_core.progress import progress
-from boxpush_core.selector import GAP_PERIODS, Choice, FrameSelector
+from boxpush_core.labels.fates import Fate, Labels, Mask, Times, label_moments
+from boxpush_core.labels.picture_log import PictureLog
 
 Converted = TypeVar("Converted")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from boxpush_core import message_types as types
-from boxpush_core.bags.storage import Topic
+from boxpush_core.bags import message_types as types
+from boxpush_core.bags.containers.storage import Topic
 from boxpush_core.errors import NoDemonstration, UserError
 
 CAMERAS = (types.IMAGE, types.COMPRESSED_IMAGE, *types.VIDEOS)

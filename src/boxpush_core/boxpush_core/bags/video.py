@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.h264 import PictureCounter
 from boxpush_core.bags.messages import nanoseconds
+from boxpush_core.cli.extras import how_to_install
 from boxpush_core.errors import UserError
-from boxpush_core.extras import how_to_install
 
 Place = TypeVar("Place")
 

@@ -17,7 +17,7 @@ from bag_scenes import (
     twist,
     view,
 )
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 
 TAKEN_S = np.arange(60) / 5
 

@@ -18,12 +18,12 @@ from bag_scenes import (
     twist,
     view,
 )
-from boxpush_core import message_types as types
+from boxpush_core.bags import message_types as types
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import NoDemonstration
-from boxpush_core.labels import Fate
-from boxpush_core.marks import OperatorState
-from boxpush_core.sample_counter import SampleCounter
+from boxpush_core.labels.fates import Fate
+from boxpush_core.labels.marks import OperatorState
+from boxpush_core.labels.sample_counter import SampleCounter
 
 NOBODY, POLICY, OPERATOR = range(3)
 

@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
 from boxpush_core.command import POLICY_FRAME_ID, Command
 from boxpush_core.errors import UserError
-from boxpush_core.labels import Fate
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.fates import Fate
+from boxpush_core.labels.marks import OperatorState
 from sample_bags import command_of, drive, image, read, rightly_labelled, twist
 
 

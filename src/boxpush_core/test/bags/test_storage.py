@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from rosbags import rosbag1, rosbag2
 
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags.message_types import typestore
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
-from boxpush_core.message_types import typestore
 from converted_bags import as_ros1, as_ros1_mcap, rewritten
 from sample_bags import command_of, picture, plain_bag, read, recorded, rightly_labelled, snapshot
 

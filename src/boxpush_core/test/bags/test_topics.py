@@ -2,10 +2,8 @@ from collections import Counter
 
 import pytest
 
-from boxpush_core.bags.storage import Topic
-from boxpush_core.bags.topics import TopicChoice, choose_topics
-from boxpush_core.errors import UserError
-from boxpush_core.message_types import (
+from boxpush_core.bags.containers.storage import Topic
+from boxpush_core.bags.message_types import (
     COMPRESSED_IMAGE,
     GATE_STATE,
     IMAGE,
@@ -14,6 +12,8 @@ from boxpush_core.message_types import (
     TWIST,
     TWIST_STAMPED,
 )
+from boxpush_core.bags.topics import TopicChoice, choose_topics
+from boxpush_core.errors import UserError
 
 
 def robot(namespace=""):

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from bag_scenes import hard_bag
-from boxpush_core import message_types as types
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.bags.camera import read_frames
 from boxpush_core.bags.recording import read_recording

@@ -11,10 +11,10 @@ from sensor_msgs.msg import CompressedImage
 from std_srvs.srv import Trigger
 
 from boxpush_core.errors import UserError
+from boxpush_core.files.settings import Settings
 from boxpush_core.images import to_jpeg
-from boxpush_core.settings import Settings
-from boxpush_eval.overhead.annotation import annotated
 from boxpush_eval.overhead.footage import Pace, to_rgb
+from boxpush_eval.overhead.output.annotation import annotated
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
 from boxpush_policy import wire

@@ -12,9 +12,9 @@ from boxpush_core.bags.bag import Bag
 from boxpush_core.bags.camera import read_frames
 from boxpush_core.bags.copies import copy_note, find_copies
 from boxpush_core.bags.topics import choose_camera
+from boxpush_core.camera.selector import Choice, FrameSelector
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
-from boxpush_core.selector import Choice, FrameSelector
 from boxpush_eval.overhead import RATE_HZ
 from boxpush_policy import frames
 

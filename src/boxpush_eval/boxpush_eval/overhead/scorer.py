@@ -8,9 +8,9 @@ from boxpush_core.arena import load_arena
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
 from boxpush_eval.overhead import RATE_HZ
-from boxpush_eval.overhead.robots import Fleet, Robot
+from boxpush_eval.overhead.detection.view import View, first_view
 from boxpush_eval.overhead.setup import Setup
-from boxpush_eval.overhead.view import View, first_view
+from boxpush_eval.overhead.tracking.robots import Robot, RobotTracks
 from boxpush_eval.results import Run
 from boxpush_eval.results.identity import arena_sha256
 
@@ -24,7 +24,7 @@ class Scorer:
         if unknown := sorted(set(setup.colours) - set(names)):
             raise UserError(f"this arena has no '{unknown[0]}' boxes: use {' or '.join(names)}.")
         self.view: View | None = None
-        self.fleet = Fleet(self.arena)
+        self.fleet = RobotTracks(self.arena)
         self.seconds = self._began_s = 0.0
         self._final_times_s: list[float] = []  # Boxes may leave their goals after the run's end.
 

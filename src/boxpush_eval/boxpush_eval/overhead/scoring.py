@@ -9,13 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic
-from boxpush_core.progress import progress
-from boxpush_eval.overhead import RATE_HZ, counts
-from boxpush_eval.overhead.annotation import annotated
-from boxpush_eval.overhead.congestion import plot_congestion
+from boxpush_core.files.outputs import atomic
+from boxpush_eval.overhead import RATE_HZ
 from boxpush_eval.overhead.footage import Footage, Frames
+from boxpush_eval.overhead.output import counts
+from boxpush_eval.overhead.output.annotation import annotated
+from boxpush_eval.overhead.output.congestion import plot_congestion
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup
 from boxpush_eval.results import Run

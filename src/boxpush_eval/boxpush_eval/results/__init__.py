@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from boxpush_core.outputs import atomic
+from boxpush_core.files.outputs import atomic
 
 FORMAT_VERSION = 1
 FILE_NAME = "results.json"

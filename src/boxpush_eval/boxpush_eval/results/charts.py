@@ -10,8 +10,8 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from boxpush_core.outputs import atomic
-from boxpush_core.tables import printable
+from boxpush_core.cli.tables import printable
+from boxpush_core.files.outputs import atomic
 from boxpush_eval.results import Measure, Run
 from boxpush_eval.results.groups import Group, fleet_sizes, grouped
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.outputs import atomic
-from boxpush_core.tables import table
+from boxpush_core.cli.tables import table
+from boxpush_core.files.outputs import atomic
 from boxpush_eval.results import Measure, Run
 from boxpush_eval.results.groups import Group, grouped
 from boxpush_eval.results.statistics import CONFIDENCE, Estimate

@@ -10,8 +10,8 @@ import cv2
 import imageio_ffmpeg
 
 from boxpush_core.errors import UserError
+from boxpush_core.files.outputs import atomic
 from boxpush_core.images import Pixels
-from boxpush_core.outputs import atomic
 
 
 @contextlib.contextmanager

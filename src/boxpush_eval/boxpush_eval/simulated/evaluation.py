@@ -6,8 +6,8 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from pathlib import Path
 
+from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
-from boxpush_core.progress import progress
 from boxpush_eval.results import ResultsFile, Run
 from boxpush_eval.results.identity import code_sha256
 from boxpush_eval.simulated.runner import LocalWorkers, Runner, advance

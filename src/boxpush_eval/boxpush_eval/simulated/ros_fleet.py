@@ -16,10 +16,10 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
+from boxpush_core.cli.progress import progress
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
-from boxpush_core.progress import progress
 from boxpush_eval.simulated.film import filming
 from boxpush_eval.simulated.scorecard import Scorecard
 from boxpush_sim.nodes.simulator_node import SimulatorNode

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from boxpush_core.cli import Outcome
-from boxpush_core.tables import printable, table
+from boxpush_core.cli.tables import printable, table
 from boxpush_eval.results.tables import Rows, write_csv
 from boxpush_eval.study.analysis.findings import Findings, find, simulated_runs
 from boxpush_eval.study.analysis.reporting import report

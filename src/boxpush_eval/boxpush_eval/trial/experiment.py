@@ -10,9 +10,9 @@ from datetime import datetime
 from pathlib import Path
 
 from boxpush_core.bags.bag import find_bags
+from boxpush_core.cli.tables import for_shell
 from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
-from boxpush_core.tables import for_shell
 from boxpush_eval import results
 from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
@@ -22,10 +22,10 @@ from boxpush_eval.recording import recording_id
 from boxpush_eval.results.charts import plot_progress
 from boxpush_eval.trial import cameras
 from boxpush_eval.trial.filming import FILM_RATE_HZ, Filming
+from boxpush_eval.trial.participants import Participants
 from boxpush_eval.trial.readiness import wait_until_ready
 from boxpush_eval.trial.record import BAG_NAME, TIME_UP, Record
 from boxpush_eval.trial.running import drive
-from boxpush_eval.trial.squad import Squad
 from boxpush_policy.timing import LEASE_S
 from boxpush_teleop.nodes.running import ros
 
@@ -33,7 +33,7 @@ _DISK_MARGIN = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class Arrangement:
     robots: Sequence[str]
     seconds: float
     condition: str
@@ -54,25 +54,31 @@ def _signals_deferred() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def conduct(plan: Plan, out: Path) -> Record:
+def conduct(arrangement: Arrangement, out: Path) -> Record:
     """Leaves the bag and trial.json in `out`, unless the trial is refused."""
-    scorer, camera = Scorer(plan.setup), plan.camera
+    scorer, camera = Scorer(arrangement.setup), arrangement.camera
     with _signals_deferred() as stop, ros([]), contextlib.ExitStack() as stack:
-        squad = stack.enter_context(contextlib.closing(Squad(plan.robots)))
+        participants = stack.enter_context(contextlib.closing(Participants(arrangement.robots)))
         source = (
             cameras.from_webcam(camera) if isinstance(camera, Path) else cameras.from_topic(camera)
         )
         filming = stack.enter_context(contextlib.closing(Filming(source, str(camera))))
-        model = wait_until_ready(squad, filming, scorer, plan.model_sha256, plan.timeout_s, stop)
-        _check_disk(filming, plan.seconds, out)
+        model = wait_until_ready(
+            participants, filming, scorer, arrangement.model_sha256, arrangement.timeout_s, stop
+        )
+        _check_disk(filming, arrangement.seconds, out)
         began = datetime.now().astimezone().isoformat(timespec="seconds")
-        record = Record(plan.condition, list(plan.robots), model, plan.seconds, began)
-        record.score_command = _score_command(plan, record, out)
+        record = Record(
+            arrangement.condition, list(arrangement.robots), model, arrangement.seconds, began
+        )
+        record.score_command = _score_command(arrangement, record, out)
         record.save(out)
         try:
             filming.record(out / BAG_NAME)
-            drive(squad, filming, record, LEASE_S, stop)
-            record.score_command = _score_command(plan, record, out)  # Now with the time driven.
+            drive(participants, filming, record, LEASE_S, stop)
+            record.score_command = _score_command(
+                arrangement, record, out
+            )  # Now with the time driven.
         finally:
             # A full disk must not hide which robots may still be driving.
             try:
@@ -83,7 +89,9 @@ def conduct(plan: Plan, out: Path) -> Record:
     return record
 
 
-def score(plan: Plan, record: Record, out: Path) -> tuple[results.Run | None, list[str]]:
+def score(
+    arrangement: Arrangement, record: Record, out: Path
+) -> tuple[results.Run | None, list[str]]:
     """The run and the scorer's notes. A failure goes into the record."""
     if record.not_started or record.scoring_problem:
         return None, []
@@ -92,17 +100,17 @@ def score(plan: Plan, record: Record, out: Path) -> tuple[results.Run | None, li
         footage = from_bag(next(iter(find_bags(out / BAG_NAME))))
         run = scoring.score(
             footage,
-            plan.setup,
+            arrangement.setup,
             out,
-            condition=plan.condition,
+            condition=arrangement.condition,
             model_sha256=record.model_sha256,
             seconds=record.seconds,
         )
         # Labelled apart, or a report would count a mishap as a slow fleet.
         whole = (run.cleared or record.ending == TIME_UP) and not record.spoils(run.seconds)
-        condition = plan.condition + ("" if whole else results.INCOMPLETE)
+        condition = arrangement.condition + ("" if whole else results.INCOMPLETE)
         recording, notes = recording_id(footage), footage.notes
-        run = replace(run, robots=len(plan.robots), condition=condition, recording=recording)
+        run = replace(run, robots=len(arrangement.robots), condition=condition, recording=recording)
         results.save([run], out)
         plot_progress([run], out / "progress.png")
     except (UserError, OSError) as error:
@@ -124,16 +132,16 @@ def _check_disk(filming: Filming, seconds: float, out: Path) -> None:
         )
 
 
-def _score_command(plan: Plan, record: Record, out: Path) -> str:
-    setup, seconds = plan.setup, record.seconds or plan.seconds
+def _score_command(arrangement: Arrangement, record: Record, out: Path) -> str:
+    setup, seconds = arrangement.setup, record.seconds or arrangement.seconds
     words: list[str | Path] = [
         "boxpush",
         "score",
         "--bags",
         out / BAG_NAME,
-        f"--condition={plan.condition}",
+        f"--condition={arrangement.condition}",
     ]
-    words += ["--robots", str(len(plan.robots)), "--seconds", f"{seconds:g}"]
+    words += ["--robots", str(len(arrangement.robots)), "--seconds", f"{seconds:g}"]
     words += ["--model-sha256", record.model_sha256, "--task", setup.task]
     words += ["--steady"] * setup.steady
     if setup.corners:

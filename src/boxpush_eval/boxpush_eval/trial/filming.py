@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.camera.selector import Choice, FrameSelector
 from boxpush_core.errors import UserError
 from boxpush_core.images import CompressedImage
-from boxpush_core.selector import Choice, FrameSelector
 from boxpush_eval.overhead import RATE_HZ
 from boxpush_eval.trial.cameras import Pictures, as_jpeg
 

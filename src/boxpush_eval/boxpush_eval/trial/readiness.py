@@ -5,20 +5,20 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
-from boxpush_core.progress import progress
 from boxpush_eval.overhead import RATE_HZ, marker_id
 from boxpush_eval.overhead.footage import to_rgb
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.trial.filming import Filming
-from boxpush_eval.trial.squad import Squad
+from boxpush_eval.trial.participants import Participants
 
 _CAMERA = "overhead camera"
 _LOOK_S = 1.0  # For a stray robot's marker to be believed too.
 
 
 def wait_until_ready(
-    squad: Squad,
+    participants: Participants,
     filming: Filming,
     scorer: Scorer,
     wanted_model: str | None,
@@ -28,7 +28,7 @@ def wait_until_ready(
     """The hash of their model. Raises a UserError that names all that is wrong."""
     end_s, seen = time.monotonic() + timeout_s, None
     sight_problem = ""
-    with progress("checking", len(squad.robots), "robots ready") as bar:
+    with progress("checking", len(participants.robots), "robots ready") as bar:
         while not stop.wait(1 / RATE_HZ):
             if filming.failure:
                 raise UserError(filming.failure)
@@ -39,17 +39,19 @@ def wait_until_ready(
                     sight_problem = "" if scorer.seconds >= _LOOK_S else "too few frames so far"
                 except UserError as error:
                     sight_problem = str(error)
-            squad.listen()
-            models = Counter(filter(None, map(squad.model, squad.robots)))
+            participants.listen()
+            models = Counter(filter(None, map(participants.model, participants.robots)))
             model = wanted_model or max(models, key=models.__getitem__, default="")
             camera_problem = filming.problem or sight_problem
             problems = {}
             if not camera_problem:
-                problems = _out_of_sight(squad.robots, scorer) | _not_laid_out(scorer)
-            for robot in squad.robots:
-                if problem := squad.unreadiness(robot) or _other_model(squad.model(robot), model):
+                problems = _out_of_sight(participants.robots, scorer) | _not_laid_out(scorer)
+            for robot in participants.robots:
+                if problem := participants.unreadiness(robot) or _other_model(
+                    participants.model(robot), model
+                ):
                     problems[robot] = problem
-            bar.update(len(set(squad.robots) - problems.keys()) - bar.n)
+            bar.update(len(set(participants.robots) - problems.keys()) - bar.n)
             if camera_problem:
                 problems[_CAMERA] = camera_problem
             if not problems:

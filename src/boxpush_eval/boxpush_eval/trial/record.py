@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.outputs import atomic
+from boxpush_core.files.outputs import atomic
 
 FORMAT_VERSION = 1
 FILE_NAME = "trial.json"

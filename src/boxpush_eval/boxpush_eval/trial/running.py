@@ -4,10 +4,10 @@ import threading
 import time
 from collections.abc import Mapping
 
-from boxpush_core.progress import progress
+from boxpush_core.cli.progress import progress
 from boxpush_eval.trial.filming import Filming
+from boxpush_eval.trial.participants import Participants
 from boxpush_eval.trial.record import TIME_UP, Dropout, Record
-from boxpush_eval.trial.squad import Squad
 from boxpush_teleop.nodes.fleet import Answer
 
 ROUND_S = 0.25
@@ -16,7 +16,11 @@ _INTERRUPTED = "interrupted"
 
 
 def drive(
-    squad: Squad, filming: Filming, record: Record, stop_within_s: float, stop: threading.Event
+    participants: Participants,
+    filming: Filming,
+    record: Record,
+    stop_within_s: float,
+    stop: threading.Event,
 ) -> None:
     """Fills in the record."""
     began_s = time.monotonic()
@@ -24,42 +28,48 @@ def drive(
     ended = threading.Event()
     ticker = threading.Thread(target=_show_time, args=[record, began_s, ended], daemon=True)
     try:
-        record.not_started = _unconfirmed(squad.start(stop.is_set))
+        record.not_started = _unconfirmed(participants.start(stop.is_set))
         if record.not_started:
             record.ending = _INTERRUPTED if stop.is_set() else "not every robot started"
         else:
             ticker.start()
-            record.ending = _watch(squad, filming, record, began_s, stop)
+            record.ending = _watch(participants, filming, record, began_s, stop)
     except BaseException as error:
         record.ending = f"an error: {error!r}"
         raise
     finally:
         record.seconds = round(min(time.monotonic() - began_s, record.planned_s), 3)
-        record.stop_unconfirmed = dict.fromkeys(squad.robots, "it could not be asked")
-        record.stop_unconfirmed = _unconfirmed(squad.stop(stop_within_s))
+        record.stop_unconfirmed = dict.fromkeys(participants.robots, "it could not be asked")
+        record.stop_unconfirmed = _unconfirmed(participants.stop(stop_within_s))
         ended.set()
     if ticker.is_alive():
         ticker.join(ROUND_S)
 
 
 def _watch(
-    squad: Squad, filming: Filming, record: Record, began_s: float, stop: threading.Event
+    participants: Participants,
+    filming: Filming,
+    record: Record,
+    began_s: float,
+    stop: threading.Event,
 ) -> str:
     """Returns why it ended."""
     since_s: dict[str, float] = {}
-    active = list(squad.robots)
+    active = list(participants.robots)
     while (left_s := began_s + record.planned_s - time.monotonic()) > 0:
-        squad.listen()
+        participants.listen()
         now_s = time.monotonic() - began_s
         for robot in list(active):
-            if not (trouble := squad.trouble(robot, record.model_sha256)):
+            if not (trouble := participants.trouble(robot, record.model_sha256)):
                 since_s.pop(robot, None)
             elif now_s - since_s.setdefault(robot, now_s) >= GRACE_S:
                 record.dropped_out.append(Dropout(robot, round(since_s[robot], 1), trouble))
                 active.remove(robot)
         if filming.problem:
             return filming.problem
-        if not active and all(squad.trouble(each, record.model_sha256) for each in squad.robots):
+        if not active and all(
+            participants.trouble(each, record.model_sha256) for each in participants.robots
+        ):
             return "every robot dropped out"
         if stop.wait(min(left_s, ROUND_S)):
             return _INTERRUPTED

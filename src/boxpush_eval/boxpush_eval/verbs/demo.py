@@ -4,9 +4,9 @@ import argparse
 import os
 from pathlib import Path
 
-from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import claimed_folder, refuse_taken
+from boxpush_core.cli.arguments import between, seed
+from boxpush_core.files.outputs import claimed_folder, refuse_taken
 from boxpush_eval import CLEARING_S, STEADY_S
 
 

@@ -4,9 +4,9 @@ import argparse
 import itertools
 from pathlib import Path
 
-from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import claimed_folder, refuse_taken
+from boxpush_core.cli.arguments import between, seed
+from boxpush_core.files.outputs import claimed_folder, refuse_taken
 from boxpush_eval import SHIPPED_MODELS, STEADY_S
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments

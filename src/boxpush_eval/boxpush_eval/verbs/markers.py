@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import claimed_file
+from boxpush_core.files.outputs import claimed_file
 from boxpush_eval.overhead import ARENA_IDS, PAPERS_MM, ROBOT_IDS
 
 
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.out.suffix.lower() != ".pdf":
         raise UserError(f"the sheet is a PDF: end --out in .pdf, as in {options.out}.pdf.")
     with claimed_file(options.out) as path:
-        from boxpush_eval.overhead.sheet import write_sheet
+        from boxpush_eval.overhead.output.sheet import write_sheet
 
         pages = write_sheet(path, ids, not options.no_arena, options.paper)
     arena_ids = [] if options.no_arena else list(ARENA_IDS)

@@ -4,12 +4,12 @@ import argparse
 import contextlib
 from pathlib import Path
 
-from boxpush_core.arguments import add_bag_arguments
+from boxpush_core.camera.mount import may_differ
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import add_bag_arguments
+from boxpush_core.cli.tables import table
 from boxpush_core.errors import UserError
-from boxpush_core.mount import may_differ
-from boxpush_core.outputs import claimed_file
-from boxpush_core.tables import table
+from boxpush_core.files.outputs import claimed_file
 from boxpush_eval import SHIPPED_MODEL
 
 

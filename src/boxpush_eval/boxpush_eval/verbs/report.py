@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import claimed_folder, refuse_taken
+from boxpush_core.files.outputs import claimed_folder, refuse_taken
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> Outcome:
     runs = read_runs(options.results)
     refuse_taken(options.out)
 
-    from boxpush_core.tables import printable
+    from boxpush_core.cli.tables import printable
     from boxpush_eval.results.report.comparison import compare
     from boxpush_eval.results.report.page import tables, write_report
     from boxpush_eval.results.tables import interval_note, summary_table

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic, claimed_file, claimed_folder, refuse_taken
+from boxpush_core.files.outputs import atomic, claimed_file, claimed_folder, refuse_taken
 from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
 
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ def run(options: argparse.Namespace) -> Outcome:
     from dataclasses import replace
 
     from boxpush_eval import results
-    from boxpush_eval.overhead import counts, scoring
+    from boxpush_eval.overhead import scoring
+    from boxpush_eval.overhead.output import counts
     from boxpush_eval.overhead.scorer import Scorer
     from boxpush_eval.recording import recording_id
     from boxpush_eval.results.charts import plot_progress
@@ -179,7 +180,7 @@ def _save_still(footage: "Footage", options: argparse.Namespace) -> Outcome:
 
 
 def runs_table(runs: "list[Run]") -> str:
-    from boxpush_core.tables import table
+    from boxpush_core.cli.tables import table
 
     header = ["run", "robots", "delivered", "seconds", "boxes/min", "m/robot", "stuck s", "lost"]
     rows = []

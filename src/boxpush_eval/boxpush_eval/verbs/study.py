@@ -4,8 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
 from boxpush_core.errors import UserError
 from boxpush_eval.study import EXPERIMENTS, LEDGER, MAX_SEEDS, PAPER
 from boxpush_eval.study.planning.budgets import BUDGETS

@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
+from boxpush_core.cli.tables import printable
 from boxpush_core.errors import UserError
+from boxpush_core.files.outputs import claimed_folder, refuse_taken
 from boxpush_core.names import check_namespace, check_topic
-from boxpush_core.outputs import claimed_folder, refuse_taken
-from boxpush_core.tables import printable
 from boxpush_eval import STEADY_S
 from boxpush_eval.overhead import marker_id
 from boxpush_eval.verbs.score import add_setup_arguments, runs_table, setup_from
@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_eval import results
     from boxpush_eval.trial import experiment
 
-    plan = experiment.Plan(
+    arrangement = experiment.Arrangement(
         robots=robots,
         seconds=options.seconds or usual_s,
         condition=options.condition,
@@ -75,18 +75,18 @@ def run(options: argparse.Namespace) -> Outcome:
         timeout_s=options.timeout,
     )
     with claimed_folder(options.out, "trial") as out:
-        record = experiment.conduct(plan, out)
+        record = experiment.conduct(arrangement, out)
         if record.stop_unconfirmed:  # Said now as well, since scoring takes a while.
             with contextlib.suppress(OSError):
                 print(_stop_warning(record), file=sys.stderr)
-        scored, notes = experiment.score(plan, record, out)
+        scored, notes = experiment.score(arrangement, record, out)
     runs, mishaps = [scored] if scored else [], _mishaps(record)
     lines = [*notes, *mishaps]
-    if scored and scored.condition != plan.condition:
+    if scored and scored.condition != arrangement.condition:
         lines.append(f"So that reports keep it apart, its condition is '{scored.condition}'.")
     text = [*([runs_table(runs)] if runs else []), *map(printable, lines), f"Results are in {out}."]
     document = {"trial": record.as_document(), "notes": notes, "out": str(out)}
-    is_whole = scored and scored.condition == plan.condition
+    is_whole = scored and scored.condition == arrangement.condition
     is_fine = is_whole and not (record.stop_unconfirmed or record.scoring_problem)
     return Outcome("\n".join(text), results.as_document(runs) | document, 0 if is_fine else 1)
 

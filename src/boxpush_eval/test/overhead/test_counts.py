@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boxpush_core.errors import UserError
-from boxpush_eval.overhead import counts
+from boxpush_eval.overhead.output import counts
 from boxpush_eval.results import Run
 
 BLANK = Run("real", "collection", False, 3, None, 28, 0.2, (), 0, None)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from boxpush_core import cli
-from boxpush_core.outputs import claimed_folder
+from boxpush_core.files.outputs import claimed_folder
 from boxpush_eval.results.reading import load
 from boxpush_eval.simulated.scenario import Scenario
 from tiny_model import tiny_model

@@ -5,8 +5,8 @@ from typing import Any
 from rcl_interfaces.msg import ParameterDescriptor
 from std_msgs.msg import Bool
 
+from boxpush_core.camera.mount import MOUNT_TOPIC, UpsideDown
 from boxpush_core.errors import UserError
-from boxpush_core.mount import MOUNT_TOPIC, UpsideDown
 from boxpush_policy.nodes.gate_reports import LATCHED
 
 

@@ -11,10 +11,10 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.time import Time
 from std_msgs.msg import Float32
 
+from boxpush_core.camera.sight import Sight
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_topic
-from boxpush_core.sight import Sight
 from boxpush_policy.nodes.camera import Camera
 from boxpush_policy.nodes.commands import CommandPublisher
 from boxpush_policy.nodes.gate_reports import DETAIL_TOPIC, LATCHED

@@ -10,9 +10,9 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
+from boxpush_core.camera.sight import Sight
 from boxpush_core.command import STOP
 from boxpush_core.dds_ports import avoid_dead_ports
-from boxpush_core.sight import Sight
 from boxpush_policy.camera_controls import asked_controls
 from boxpush_policy.frames import to_input
 from boxpush_policy.nodes.camera import TYPES, Camera

@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
 from boxpush_core.names import check_namespace, check_topic
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from boxpush_core.camera.mount import upright
 from boxpush_core.images import Pixels
-from boxpush_core.mount import upright
 from boxpush_policy.frames import BadFrame, to_input
 from boxpush_policy.nodes.telemetry import INPUT_TOPIC
 from boxpush_rqt.robot_feed import listen_to_frames, listen_to_mount

@@ -5,12 +5,12 @@ import secrets
 import shutil
 from pathlib import Path
 
-from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between, seed
+from boxpush_core.cli.tables import for_shell
 from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
-from boxpush_core.marks import KINDS, VIEWS
-from boxpush_core.tables import for_shell
+from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
 from boxpush_teleop.marker import Marker
 from boxpush_teleop.mix import USUAL_MIX, kind, mix

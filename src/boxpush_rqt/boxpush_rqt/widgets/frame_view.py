@@ -7,8 +7,8 @@ from PyQt5.QtCore import QPointF, QRect, QSize, Qt
 from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PyQt5.QtWidgets import QWidget
 
+from boxpush_core.camera.mount import upright
 from boxpush_core.images import Pixels
-from boxpush_core.mount import upright
 from boxpush_policy.frames import BadFrame, size_of, to_input
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PyQt5.QtCore import Qt
 from PyQt5.QtWidgets import QFormLayout, QLabel, QProgressBar, QWidget
 
-from boxpush_core.marks import KINDS
+from boxpush_core.labels.marks import KINDS
 from boxpush_teleop.status import Status
 
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from boxpush_core.arena import Arena, load_arena
 from boxpush_core.bag_writer import BagWriter
+from boxpush_core.cli.progress import progress
 from boxpush_core.command import CONTROL_RATE_HZ, STOP
 from boxpush_core.description import Description
 from boxpush_core.errors import UserError
+from boxpush_core.files.outputs import claimed_folder
 from boxpush_core.images import to_jpeg
-from boxpush_core.labels import idle_ends
-from boxpush_core.marks import KINDS, Action, OperatorState, Verdict
-from boxpush_core.outputs import claimed_folder
-from boxpush_core.progress import progress
+from boxpush_core.labels.fates import idle_ends
+from boxpush_core.labels.marks import KINDS, Action, OperatorState, Verdict
 from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.demonstrations.recorders import Frame
 from boxpush_sim.drivers import Driver, PolicyDriver

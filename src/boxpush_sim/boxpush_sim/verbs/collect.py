@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from boxpush_core.arguments import between, seed
 from boxpush_core.cli import Outcome
-from boxpush_core.marks import KINDS, VIEWS
-from boxpush_core.outputs import refuse_taken
+from boxpush_core.cli.arguments import between, seed
+from boxpush_core.files.outputs import refuse_taken
+from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 

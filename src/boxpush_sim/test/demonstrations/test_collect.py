@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
-from boxpush_core.marks import KINDS, VIEWS
+from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim.demonstrations.collection import collect, episode_seed
 from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.simulation import Simulation

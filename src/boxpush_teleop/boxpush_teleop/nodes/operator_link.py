@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import Trigger
 
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.marks import OperatorState
 from boxpush_teleop.intent import Press
 from boxpush_teleop.nodes.gate_listener import listen_to_gate
 from boxpush_teleop.station import SEND_PERIOD_S, Station

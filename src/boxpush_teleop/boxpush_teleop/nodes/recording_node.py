@@ -12,7 +12,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.errors import UserError
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.marks import OperatorState
 from boxpush_core.names import check_topic
 from boxpush_teleop.health import BagHealth, CameraHealth, disk_problems
 from boxpush_teleop.mix import mix

@@ -17,12 +17,14 @@ from boxpush_core.errors import UserError
 from boxpush_core.process import stop_requested
 
 if TYPE_CHECKING:
-    from boxpush_core.settings import AnySettings
+    from boxpush_core.files.settings import AnySettings
 
 
 def read_parameters(node: Node, kind: "type[AnySettings]") -> "AnySettings":
     """Declares the fields of `kind`. Untyped, so that a speed may be written 1 as well as 1.0."""
-    from boxpush_core.settings import parse_settings  # here, or an emergency stop waits for it
+    from boxpush_core.files.settings import (
+        parse_settings,
+    )  # here, or an emergency stop waits for it
 
     values = {}
     for name, field in kind.model_fields.items():

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from boxpush_core.arguments import between
 from boxpush_core.cli import Outcome
+from boxpush_core.cli.arguments import between
+from boxpush_core.cli.tables import printable, table
 from boxpush_core.errors import UserError
 from boxpush_core.names import check_namespace
-from boxpush_core.tables import printable, table
 from boxpush_teleop.hasty_stop import TIMEOUT_S, Stop, read_stop, timeout
 from boxpush_teleop.names import natural_order
 

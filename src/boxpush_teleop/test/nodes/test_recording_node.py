@@ -6,7 +6,7 @@ from sensor_msgs.msg import CompressedImage, JoyFeedback
 
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.images import to_jpeg
-from boxpush_core.marks import OperatorState
+from boxpush_core.labels.marks import OperatorState
 from joy_reports import DEAD_MAN
 from sample_bags import picture
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from boxpush_core.outputs import atomic
-from boxpush_core.progress import progress
+from boxpush_core.cli.progress import progress
+from boxpush_core.files.outputs import atomic
 from boxpush_training.dataset import Dataset
 
 _BATCH = 512

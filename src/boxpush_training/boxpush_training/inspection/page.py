@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from boxpush_core.html_page import write_page
-from boxpush_core.labels import REASONS, Fate, Indices, Times
+from boxpush_core.labels.fates import REASONS, Fate, Indices, Times
 from boxpush_training.dataset import Dataset
 from boxpush_training.dataset_parts import Part
 from boxpush_training.inspection import summary

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from boxpush_core.labels import REASONS, Fate, Indices, is_still
-from boxpush_core.tables import printable, table
+from boxpush_core.cli.tables import printable, table
+from boxpush_core.labels.fates import REASONS, Fate, Indices, is_still
 from boxpush_training.dataset import Dataset
 from boxpush_training.dataset_parts import Part
 

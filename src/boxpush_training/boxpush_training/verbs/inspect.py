@@ -5,9 +5,9 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from boxpush_core.arguments import add_bag_arguments
 from boxpush_core.cli import Outcome
-from boxpush_core.outputs import claimed_file, claimed_folder
+from boxpush_core.cli.arguments import add_bag_arguments
+from boxpush_core.files.outputs import claimed_file, claimed_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
-from boxpush_core import arguments
-from boxpush_core.cli import Outcome
+from boxpush_core.cli import Outcome, arguments
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import refuse_taken
+from boxpush_core.files.outputs import refuse_taken
 
 # What a run keeps from its start.
 _FIXED = (

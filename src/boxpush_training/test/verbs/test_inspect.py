@@ -6,7 +6,7 @@ import pytest
 from boxpush_core import cli
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import STOP
-from boxpush_core.marks import Action, Verdict
+from boxpush_core.labels.marks import Action, Verdict
 from browser import opened
 from sample_bags import command_of, marked_bag, numbers_of, plain_bag, recorded, snapshot
 

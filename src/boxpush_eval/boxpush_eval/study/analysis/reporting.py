@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.tables import printable, table
+from boxpush_core.cli.tables import printable, table
 from boxpush_eval.results.charts import save_figure
 from boxpush_eval.results.statistics import Estimate
 from boxpush_eval.results.tables import Rows, group_row, shown, write_csv

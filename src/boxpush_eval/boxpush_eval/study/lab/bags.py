@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from boxpush_core.errors import UserError
-from boxpush_core.labels import UNSPECIFIED
+from boxpush_core.labels.fates import UNSPECIFIED
 from boxpush_eval.study.planning.jobs import Recorded
 from boxpush_eval.study.planning.plan import Shortfall
 from boxpush_training.dataset import load_dataset

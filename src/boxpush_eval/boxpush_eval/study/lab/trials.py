@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from boxpush_core.tables import for_shell
+from boxpush_core.cli.tables import for_shell
 from boxpush_eval.results import FILE_NAME, INCOMPLETE, Run
 from boxpush_eval.results.identity import arena_sha256
 from boxpush_eval.results.reading import read_unnamed

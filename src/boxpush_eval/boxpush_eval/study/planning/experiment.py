@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
-from boxpush_core.marks import KINDS, VIEWS
-from boxpush_core.settings import Settings
+from boxpush_core.files.settings import Settings
+from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_eval.results import Measure
 from boxpush_eval.study import MAX_SEEDS
 from boxpush_eval.study.planning.budgets import BUDGETS

@@ -6,7 +6,7 @@ from typing import Any
 
 from boxpush_core.arena import DEFAULT_ARENA
 from boxpush_core.errors import UserError
-from boxpush_core.settings import load_settings, nearest, shipped_or_file
+from boxpush_core.files.settings import load_settings, nearest, shipped_or_file
 from boxpush_eval.study import EXPERIMENTS
 from boxpush_eval.study.planning.experiment import Experiment, ExperimentFile
 

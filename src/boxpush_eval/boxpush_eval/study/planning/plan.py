@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from boxpush_core.arena import load_arena
 from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
-from boxpush_core.settings import nearest
+from boxpush_core.files.settings import nearest
 from boxpush_eval import STEADY_S
 from boxpush_eval.simulated.scenario import Scenario
 from boxpush_eval.study.planning.budgets import Budget

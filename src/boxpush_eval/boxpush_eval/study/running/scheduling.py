@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures.process import BrokenProcessPool
 
+from boxpush_core.cli.extras import how_to_install
+from boxpush_core.cli.progress import progress
+from boxpush_core.cli.tables import printable
 from boxpush_core.errors import UserError
-from boxpush_core.extras import how_to_install
-from boxpush_core.progress import progress
-from boxpush_core.tables import printable
 from boxpush_eval.simulated.runner import LocalWorkers, Runner, Workers, WorkersGone
 from boxpush_eval.study.planning.jobs import Job, Running
 from boxpush_eval.study.running.work import perform

@@ -12,7 +12,7 @@ from typing import Any
 
 from boxpush_core.description import pimouse
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic
+from boxpush_core.files.outputs import atomic
 from boxpush_eval.simulated.runner import stderr_to
 from boxpush_eval.study.planning.jobs import Code, Collecting, Job, Running, Training
 from boxpush_eval.study.storage.rows import Row, RunRow

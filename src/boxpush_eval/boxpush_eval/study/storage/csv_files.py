@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import atomic
+from boxpush_core.files.outputs import atomic
 from boxpush_eval.results.tables import as_text
 from boxpush_eval.study.storage.rows import FORMAT_VERSION, KINDS, Row, parse
 

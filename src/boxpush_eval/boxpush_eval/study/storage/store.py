@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from boxpush_core.errors import UserError
-from boxpush_core.outputs import locked
+from boxpush_core.files.outputs import locked
 from boxpush_eval.study import LEDGER
 from boxpush_eval.study.planning.jobs import Code, Job, Running, Training
 from boxpush_eval.study.storage import csv_files, ledger

@@ -1,0 +1,1 @@
+"""When each message of a bag really happened."""

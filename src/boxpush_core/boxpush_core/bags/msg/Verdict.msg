@@ -1,0 +1,1 @@
+../../../../boxpush_msgs/msg/Verdict.msg

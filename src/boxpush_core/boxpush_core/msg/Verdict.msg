@@ -1,1 +1,0 @@
-../../../boxpush_msgs/msg/Verdict.msg

@@ -1,0 +1,1 @@
+"""What one frame shows: boxes, markers, and whatever hides them."""

@@ -1,0 +1,1 @@
+"""Boxes and robots, followed from frame to frame."""
