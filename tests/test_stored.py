@@ -62,6 +62,15 @@ def test_a_studys_rows_still_answer_for_their_jobs():
     assert len(store.model_row(jobs[0].training).entropy) == 3
 
 
+def test_a_studys_ledger_answers_for_each_code_that_wrote_to_it():
+    store = Store(V1 / "study-ledger")
+
+    assert len(store.codes) == 2
+    for code in store.codes:
+        jobs = planned(str(V1 / "study/stored.yaml"), seeds=1, code=code).runs
+        assert [store.run_row(job).boxes_per_minute for job in jobs] == [0, 0, 27, 27]
+
+
 def test_a_studys_job_folders_still_hold_their_jobs():
     store = Store(V1 / "study-jobs")
     training = planned(str(V1 / "study/stored.yaml"), code=store.codes[0]).runs[0].training

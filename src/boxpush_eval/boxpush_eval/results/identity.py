@@ -58,6 +58,8 @@ def code_sha256(module: str) -> str:
             if path.stem == "__init__":
                 parts |= {f"{name}/{file.name}": _read(file).sha256 for file in _data(path.parent)}
         waiting.append(name.rpartition(".")[0])  # Importing a module runs its package too.
+    if module not in parts:
+        raise ModuleNotFoundError(name=module)
     return json_sha256(parts)
 
 

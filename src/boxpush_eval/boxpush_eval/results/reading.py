@@ -33,6 +33,8 @@ def load(path: Path) -> list[Run]:
         first = error.errors()[0]
         where = ".".join(map(str, ("runs", *first["loc"])))
         raise UserError(f"{path}: {where}: {first['msg']}: {wanted}.") from None
+    except json.JSONDecodeError as error:
+        raise UserError(f"{path}, line {error.lineno} is not JSON: {wanted}.") from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UserError(f"{path} holds no results: {wanted}.") from None
     for number, run in enumerate(runs):

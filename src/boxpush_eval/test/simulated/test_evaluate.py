@@ -127,7 +127,7 @@ def test_a_killed_worker_gets_one_line(halfway):
 
 @pytest.mark.parametrize(
     ("send", "number"),
-    [(os.killpg, signal.SIGHUP), (os.kill, signal.SIGTERM), (os.kill, signal.SIGKILL)],
+    [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGHUP), (os.kill, signal.SIGKILL)],
 )
 def test_a_stop_keeps_the_finished_runs_and_leaves_no_worker(halfway, tmp_path, send, number):
     send(halfway.pid, number)

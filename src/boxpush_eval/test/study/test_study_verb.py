@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import time
 from collections import Counter
 
 import pytest
@@ -101,6 +103,23 @@ def test_new_code_redoes_only_the_jobs_that_it_can_affect(tmp_path, changed, lef
     mark_as_made(store, before[0].training)
 
     assert Counter(job.noun for job in store.left(planned(file).runs)) == left
+
+
+def test_a_killed_study_leaves_no_worker_and_goes_on_from_its_finished_runs(tmp_path):
+    evaluations = {"short": {"seconds": 10, "robots": 4, "runs": 10}}
+    file = write_experiment(tmp_path, policies={"o": {"driver": "random"}}, evaluations=evaluations)
+    arguments = file, "--out", tmp_path / "out", "--workers", "1"
+    with subprocess.Popen(["boxpush", "study", *arguments], stderr=subprocess.PIPE) as process:
+        while not (before := Store(tmp_path / "out").rows) and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+        process.communicate(timeout=60)  # The pipe closes once all workers have ended.
+
+    study(*arguments)
+
+    after = Store(tmp_path / "out").rows
+    assert after[: len(before)] == before != []
+    assert [row.seed for row in after] == list(range(2000, 2010))
 
 
 def test_an_edited_experiment_keeps_no_report_of_what_it_was(tmp_path):

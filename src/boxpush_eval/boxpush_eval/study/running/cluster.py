@@ -1,6 +1,7 @@
 """A Dask cluster as the runner's workers."""
 
 import contextlib
+import logging
 import sys
 import uuid
 from collections.abc import Iterator
@@ -46,6 +47,8 @@ class Cluster:
 
 @contextlib.contextmanager
 def connect(scheduler: str) -> Iterator[Cluster]:
+    # Dask logs tracebacks when it loses the scheduler. We say so in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(scheduler, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -77,7 +77,7 @@ KINDS: tuple[type[Row], ...] = ModelRow, RunRow
 
 def parse(kind: type[Row], values: dict[str, Any], where: str) -> Row:
     fix = "restore the file as it was written, or remove that line to do its job again"
-    version = str(values.get("format_version"))
+    version = str(values.get("format_version")).removesuffix(".0")
     if not version.isdecimal():
         raise UserError(f"{where} has no format_version: {fix}.")
     if int(version) > FORMAT_VERSION:
