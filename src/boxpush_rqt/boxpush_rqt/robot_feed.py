@@ -12,9 +12,10 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Bool
 
 from boxpush_core.camera.mount import MOUNT_TOPIC
+from boxpush_policy.nodes.gate_reports import LATCHED
 from boxpush_teleop.gate_news import GateNews
 from boxpush_teleop.names import under
-from boxpush_teleop.nodes.gate_listener import LATCHED, listen_to_gate
+from boxpush_teleop.nodes.gate_listener import listen_to_gate
 from boxpush_teleop.status import SILENT_AFTER_S, LatestStatus, Status
 
 # A late frame is worse than a lost one, and resending would slow the robot's own subscribers.

@@ -4,11 +4,11 @@ from boxpush_msgs.msg import GateDetail, GateState, Operator, RecordingStatus
 from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.images import to_jpeg
+from boxpush_policy.nodes.gate_reports import LATCHED
 from boxpush_rqt.monitor.thumbnails import Thumbnails
 from boxpush_rqt.robot_feed import RobotFeed
 from boxpush_rqt.watch_window import WatchWindow
 from boxpush_teleop.gate_news import EMERGENCY_STOP
-from boxpush_teleop.nodes.gate_listener import LATCHED
 from boxpush_teleop.nodes.running import ros
 
 RED = np.full((120, 160, 3), (250, 0, 0), np.uint8)

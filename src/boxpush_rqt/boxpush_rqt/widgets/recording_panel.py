@@ -61,6 +61,6 @@ class RecordingPanel(QWidget):
             self._form.removeRow(self.bars.pop(kind))
         for kind in kinds:
             if kind not in self.bars:
-                row, _ = self._form.getWidgetPosition(self.rates)
+                row = self._form.rowCount() - 2  # above the rates and the top speed
                 self.bars[kind] = QProgressBar()
                 self._form.insertRow(row, text_label(kind), self.bars[kind])
