@@ -4,7 +4,7 @@ EXTRAS = {
     "reports": ("av", "imageio_ffmpeg", "jinja2", "matplotlib", "scipy"),
     "sim": ("gymnasium", "mujoco", "pettingzoo"),
     "train": ("huggingface_hub", "keras", "safetensors", "tensorboard", "tensorflow"),
-    "study": ("cryptography", "dask", "distributed"),
+    "study": ("dask", "distributed"),
     "gui": ("pygame", "PyQt5"),
 }
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import time
@@ -48,7 +49,7 @@ def test_every_experiment_runs_at_the_smoke_budget_and_resumes_from_its_rows(box
     for file in here.glob("*.csv"):
         shutil.copy(file, tmp_path / "there")
     again = study(*SMOKE, "--out", tmp_path / "there").document
-    assert again["runs"] == document["runs"]
+    assert json.dumps(again["runs"]) == json.dumps(document["runs"])
     assert not (tmp_path / "there/models").exists()
 
 

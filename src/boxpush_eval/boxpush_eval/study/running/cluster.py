@@ -26,7 +26,7 @@ class Cluster:
     def submit(self, task: Task, place: int) -> "Future[Any]":
         ours: Future[Any] = Future()
 
-        def hand_on(theirs: distributed.Future) -> None:
+        def hand_on(theirs: "distributed.Future[Any]") -> None:
             try:
                 ours.set_result(theirs.result())
             except FutureCancelledError:

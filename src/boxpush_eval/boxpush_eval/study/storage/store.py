@@ -69,7 +69,8 @@ class Store:
     @property
     def codes(self) -> list[Code]:
         """Each code that has made rows here, the latest first."""
-        return list(dict.fromkeys(row.code_hashes for row in reversed(self.rows)))
+        rows = (row for row in reversed(self.rows) if isinstance(row, ModelRow | RunRow))
+        return list(dict.fromkeys(row.code_hashes for row in rows))
 
     def model_row(self, job: Training) -> ModelRow | None:
         return self._models.get(job.id)
