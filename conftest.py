@@ -9,6 +9,8 @@ import subprocess
 import hypothesis
 import pytest
 
+from boxpush_policy.announcing import announcing_often
+
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.pop("ROS_STATIC_PEERS", None)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -26,6 +28,13 @@ _domains = (1 + number % 100 for number in itertools.count(os.getpid()))
 def _private_folders(tmp_path_factory):
     os.environ["BOXPUSH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["ROS_HOME"] = str(tmp_path_factory.mktemp("ros_home"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_discovery():
+    """Or many a test would wait 3 s for its nodes to find each other."""
+    with announcing_often():
+        yield
 
 
 @pytest.fixture(autouse=True)

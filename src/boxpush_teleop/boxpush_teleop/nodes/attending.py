@@ -22,6 +22,8 @@ from boxpush_teleop.nodes.vitals import STUCK, Vitals, condition
 from boxpush_teleop.terminal import Terminal
 
 EMERGENCY_KEY = " "
+_KEYS = "Space: emergency stop. Ctrl-C: stop."
+_FOR_THE_LOST_S = 1.0
 _ROUND_S = 0.02
 _REFRESH_S = 0.2
 _ALARMS = ("silent", *STUCK)
@@ -58,7 +60,7 @@ class _Attendant:
         self._orders, self._fleet, self._leases = orders, orders.fleet, orders.leases
         self._health, self._vitals = health, Vitals(health.node)
         self._view, self._read_keys = view, read_keys or str
-        self._help = ("Space: emergency stop. " if read_keys else "") + "Ctrl-C: stop."
+        self._help = _KEYS if read_keys else "They drive until this command ends."
         self._interrupt = _interrupt_requested()
         self._is_emergency = False
         self._shown: dict[str, object] = {}
@@ -75,7 +77,8 @@ class _Attendant:
         record.ending = "interrupted" if self._interrupt.is_set() else "no robot drives for it"
         if not self._is_emergency:
             orders.give("stop", held)
-            record.stops = orders.wait(held, timeout_s, self._emergency_was_asked)
+            limit_s = _FOR_THE_LOST_S if self._all_are_over(held) else timeout_s
+            record.stops = orders.wait(held, limit_s, self._emergency_was_asked)
         if self._is_emergency:
             record.ending = "emergency stop"
             orders.give(EMERGENCY_STOP, orders.robots)
@@ -92,14 +95,18 @@ class _Attendant:
             if not answer.confirmed:
                 self._view.say(f"{robot}: NOT STARTED: {answer.message}", is_alarm=True)
         started = [robot for robot, answer in starts.items() if answer.confirmed]
-        self._view.say(f"{len(started)} of {len(starts)} started. {self._help * bool(started)}")
+        if started:
+            self._view.say(f"{len(started)} of {len(starts)} started. {self._help}")
         shown_s = time.monotonic() + _REFRESH_S  # Time for the first states after the start.
-        while not (self._must_end() or all(map(self._leases.has_lapsed, self._leases.held()))):
+        while not (self._must_end() or self._all_are_over(self._leases.held())):
             time.sleep(_ROUND_S)
             self._orders.advance()
             if time.monotonic() - shown_s >= _REFRESH_S:
                 shown_s = time.monotonic()
                 self._show(started)
+
+    def _all_are_over(self, held: Sequence[str]) -> bool:
+        return all(map(self._leases.has_lapsed, held))
 
     def _must_end(self) -> bool:
         return self._emergency_was_asked() or self._interrupt.is_set()
@@ -115,16 +122,18 @@ class _Attendant:
         for robot in robots:
             word = condition(robot, self._fleet, self._vitals)
             counts[word] += 1
-            problems = self._vitals.problems(robot) or []
+            is_plain = word in ("driving", "stuck?") and robot in held
+            headline = word if is_plain else self._reason(robot)
+            heard = [] if word in ("silent", "stuck") else self._vitals.problems(robot) or []
+            problems = [problem for problem in heard if not problem.endswith(headline)]
             # Not their texts, in which a figure may change every second.
             news = word, robot in held, [problem.partition(":")[0] for problem in problems]
             if news != self._shown.get(robot):
                 self._shown[robot] = news
-                is_plain = word in ("driving", "stuck?") and robot in held
-                parts = [word if is_plain else self._reason(robot), *problems]
-                self._view.say(f"{robot}: {'; '.join(parts)}", is_alarm=word in _ALARMS)
-        summary = ", ".join(f"{count} {word}" for word, count in sorted(counts.items()))
-        self._view.summarise(f"{summary}. {self._help}")
+                self._view.say(f"{robot}: {'; '.join([headline, *problems])}", word in _ALARMS)
+        if self._help == _KEYS:  # Otherwise the terminal's last line may be a shell's.
+            summary = ", ".join(f"{count} {word}" for word, count in sorted(counts.items()))
+            self._view.summarise(f"{summary}. {_KEYS}")
 
     def _reason(self, robot: str) -> str:
         state, detail = self._fleet.state(robot), self._fleet.detail(robot)
