@@ -63,7 +63,7 @@ def test_it_shows_what_the_score_node_counts(ros, person):
         message.data.frombytes(to_jpeg(frame).data)
         message.header.stamp = Time(nanoseconds=10**11 + number * 2 * 10**8).to_msg()
         wait_for(partial(is_scored, message, number / 5))
-    person.wait(lambda: shown().startswith("1 of 28 boxes in 4 s, 15.0 a minute"))
+    person.wait(lambda: shown().startswith("1 of 2 boxes in 4 s, 15.0 a minute"))
 
 
 def test_its_buttons_move_one_robot_or_all(ros, person, model):
