@@ -1,5 +1,6 @@
 """Runs a policy over recorded frames, as a robot would have met them."""
 
+import io
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,5 +71,7 @@ def plot_replay(result: Replay, path: Path) -> None:
     shown = f"the first {len(episode)} of {len(result.episode)}"
     rows[1].set(xlabel=f"{what} ({shown}; grey lines part episodes)")
     figure.legend(*rows[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    content = io.BytesIO()  # Matplotlib hides a full disk behind an error of its own.
+    figure.savefig(content, format=path.suffix[1:], dpi=110)
     with atomic(path) as partial:
-        figure.savefig(partial, dpi=110)
+        partial.write_bytes(content.getvalue())

@@ -28,7 +28,9 @@ def load(tmp_path):
 
 
 def test_paths_count_from_the_file_and_kinds_override_the_marks(load):
-    assert load("bags: [recovery=plain, {path: marked, kind: Dynamic}]") == [
+    assert load(
+        "bags: [recovery=plain, {path: marked, kind: \N{FULLWIDTH LATIN CAPITAL LETTER D}ynamic}]"
+    ) == [
         *range(21, 31),
         *range(1, 13),
     ]

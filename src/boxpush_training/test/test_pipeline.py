@@ -1,6 +1,8 @@
 """Whole runs: bags in, model files out."""
 
 import json
+import os
+import resource
 import runpy
 import shutil
 import signal
@@ -28,6 +30,7 @@ from graphs import float_operators, xnnpack_takes_all
 from training_inputs import box_at, write_steering_bag
 
 RECIPE = "base: compact\ntraining: {epochs: 10, min_steps: 0, batch: 32, run: 8}\n"
+LATIN_1 = os.fsdecode(b"caf\xe9")
 ODD_NAME = "<b>día & night"
 
 # Dies in the middle of the third epoch, one step after a checkpoint.
@@ -54,7 +57,9 @@ print(run(image=image, history=history)["command"][0].tolist())
 
 @pytest.fixture(scope="module")
 def bag(tmp_path_factory):
-    return write_steering_bag(tmp_path_factory.mktemp("bags") / ODD_NAME, upside_down=False)
+    return write_steering_bag(
+        tmp_path_factory.mktemp("bags") / LATIN_1 / ODD_NAME, upside_down=False
+    )
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +71,7 @@ def recipe(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(bag, recipe, tmp_path_factory):
-    return pipeline.train([bag], tmp_path_factory.mktemp("run"), recipe=recipe, seed=3)
+    return pipeline.train([bag], tmp_path_factory.mktemp("run") / LATIN_1, recipe=recipe, seed=3)
 
 
 @pytest.fixture
@@ -100,7 +105,13 @@ def test_the_model_runs_in_tflite_runtime_too(trained, tmp_path):
         pytest.skip("tflite-runtime has no build for this Python")
     np.save(tmp_path / "image.npy", to_input(box_at(0.5))[None])
     # A process of its own: the two runtimes' symbols clash.
-    command = [sys.executable, "-c", IN_TFLITE_RUNTIME, trained.model, tmp_path / "image.npy"]
+    command = [
+        sys.executable,
+        "-c",
+        IN_TFLITE_RUNTIME,
+        shutil.copy(trained.model, tmp_path),
+        tmp_path / "image.npy",
+    ]
     policy = Policy.load(trained.model)
     wanted = np.divide(policy.step(box_at(0.5)), policy.info.limits)
     assert json.loads(subprocess.check_output(command)) == pytest.approx(wanted, abs=0.04)
@@ -115,8 +126,8 @@ def test_the_model_records_what_it_was_made_from(trained):
     assert (info.provenance["seed"], len(info.provenance["code"]["training_sha256"])) == (3, 64)
 
 
-def test_the_report_opens_in_a_browser(trained):
-    with opened(trained.report) as page:
+def test_the_report_opens_in_a_browser(trained, tmp_path):
+    with opened(Path(shutil.copy(trained.report, tmp_path))) as page:
         assert page.locator("#bags td").first.inner_text() == ODD_NAME
         error = page.locator("#errors td").nth(2).inner_text()
         assert float(error) == pytest.approx(trained.angular_error_rad_s, abs=1e-4)
@@ -180,6 +191,19 @@ def test_a_model_that_disagrees_is_not_written_and_the_training_is_kept(unexport
         pipeline.resume(unexported)
     assert list(unexported.glob("*.tflite")) == []
     assert len(checkpoint.read_state(unexported).epochs) == 10
+
+
+def test_a_full_disk_is_named_and_the_run_can_go_on(unexported, capsys):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))  # No file can grow beyond.
+    try:
+        assert main(["train", "--resume", str(unexported)]) == 2
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    hint, error = capsys.readouterr().err.splitlines()[-2:]
+    assert hint.endswith(f"--resume {unexported}")
+    assert "free some space" in error
+    assert checkpoint.read_state(unexported).step == 40
 
 
 def test_fine_tuning_starts_from_the_earlier_run(trained, tmp_path):

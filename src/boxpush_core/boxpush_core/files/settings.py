@@ -96,6 +96,8 @@ def read_yaml(path: Path, as_written: bool = False) -> Any:
             cause = "it has a tab; indent with spaces"
         elif "\N{NO-BREAK SPACE}".encode() in content:
             cause += "; retype its no-break spaces, which come from pasting"
+        elif "'`'" in cause:
+            cause = "remove the lines of ```, which come from pasting"
         elif "escape" in cause:
             cause += "; put a path with backslashes in single quotes"
         raise UserError(f"{path}{where}: not valid YAML: {cause}.") from None

@@ -26,7 +26,7 @@ def misspelling_of(kind: str, known: Iterable[str]) -> str | None:
 
 def check_kind(word: str) -> str:
     """The name as bags store it. Raises ValueError, as pydantic's validators must."""
-    kind = unicodedata.normalize("NFC", word.strip().lower())
+    kind = unicodedata.normalize("NFKC", word.strip().lower())
     if not re.fullmatch(KIND_PATTERN, kind):
         raise ValueError(
             f"{word!r} cannot name a kind: use up to 32 letters, digits, '_' and '-', "

@@ -64,6 +64,7 @@ def test_an_empty_file_gives_the_defaults(tmp_path):
         ("name: a\noptimiser:\xa0{}\nx: 1", "no-break spaces"),
         ('name: "C:\\data"', "single quotes"),
         ("name: 2025-13-45", "not valid YAML"),
+        ("```yaml\nname: a\n```", "remove the lines of ```"),
         ("steps: 12.000", "steps: '12.000' can be read in two ways.*12000"),
         ("steps: '1.500'", "two ways"),
         ("counts: {a: [1, 600.000]}", "counts.a.1: '600.000' can be read in two ways"),

@@ -54,7 +54,8 @@ def from_video(path: Path) -> Footage:
         raise UserError(f"{path}: no such video file. Check the path, or give a bag with --bags.")
 
     def opened() -> cv2.VideoCapture:
-        capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        with path.open("rb") as file:  # OpenCV crashes on a name that is not UTF-8.
+            capture = cv2.VideoCapture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG)
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # As a player shows a phone's video.
         return capture
 

@@ -101,6 +101,8 @@ def _robots(names: list[str]) -> list[str]:
 
 def _webcam(given: Path) -> Path:
     device = Path(f"/dev/video{given}") if str(given).isdecimal() else given
+    if not str(device).isprintable():  # OpenCV crashes on a name that is not UTF-8.
+        raise UserError(f"cannot open {device}: give the webcam a name in UTF-8.")
     if device.is_file():
         raise UserError(f"{device} is a file, not a webcam: score it with 'boxpush score --video'.")
     if not (device.is_char_device() or device.is_fifo()):

@@ -1,4 +1,5 @@
 import json
+import os
 
 import cv2
 import pytest
@@ -18,7 +19,9 @@ LOCATED = "--corners", *CORNER_WORDS
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     frames = [frame for frame in delivery() for _ in range(3)][:-2]
-    return write_video(tmp_path_factory.mktemp("video") / "run 1.mp4", frames, fps=15)
+    return write_video(
+        tmp_path_factory.mktemp("video") / os.fsdecode(b"caf\xe9 1.mp4"), frames, fps=15
+    )
 
 
 def check(run):

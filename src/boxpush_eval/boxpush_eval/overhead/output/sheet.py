@@ -1,5 +1,6 @@
 """The markers as a PDF at true size. All lengths here are millimetres from the page's middle."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,7 +25,8 @@ _CORNERS = ("top left", "top right", "bottom right", "bottom left")
 def write_sheet(path: Path, robot_ids: Iterable[int], arena: bool, paper: str) -> int:
     """Returns the number of pages."""
     ids = list(robot_ids)
-    with atomic(path) as partial, PdfPages(partial) as pdf:
+    content = io.BytesIO()  # Matplotlib hides a full disk behind an error of its own.
+    with PdfPages(content) as pdf:
         for marker, corner in zip(overhead.ARENA_IDS, _CORNERS, strict=True) if arena else ():
             axes = _page(paper)
             sizes_m = overhead.ARENA_MARKER_M, overhead.ARENA_CARD_M
@@ -38,7 +40,10 @@ def write_sheet(path: Path, robot_ids: Iterable[int], arena: bool, paper: str) -
                 _card(axes, marker, (-20, y), *sizes_m, f"↑ front of robot {marker} ↑")
             _ruler(axes, (65, -50), (65, 50))
             pdf.savefig(axes.figure)
-        return int(pdf.get_pagecount())
+        pages = int(pdf.get_pagecount())
+    with atomic(path) as partial:
+        partial.write_bytes(content.getvalue())
+    return pages
 
 
 def _page(paper: str) -> Axes:
