@@ -9,7 +9,7 @@ import subprocess
 import hypothesis
 import pytest
 
-from boxpush_policy.announcing import announcing_often
+from boxpush_ros.node.announcing import announcing_often
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.pop("ROS_STATIC_PEERS", None)

@@ -17,12 +17,12 @@ from boxpush_core.camera.selector import Choice, FrameSelector
 from boxpush_core.camera.sight import Sight
 from boxpush_core.cli.tables import table
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Command
-from boxpush_core.images import CompressedImage, Pixels, RawImage
+from boxpush_core.images import BadFrame, CompressedImage, Pixels, RawImage
 from boxpush_eval import SHIPPED_MODEL
 from boxpush_eval.simulated.scenario import Scenario
-from boxpush_policy.frames import BadFrame, to_input
+from boxpush_policy.driving.timing import STUCK_ALARM_S, STUCK_STOP_S
+from boxpush_policy.frames import to_input
 from boxpush_policy.policy import Policy
-from boxpush_policy.timing import STUCK_ALARM_S, STUCK_STOP_S
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.world.conditions import CONDITIONS
 

@@ -23,14 +23,14 @@ from std_srvs.srv import Trigger
 
 from boxpush_core.images import to_jpeg
 from boxpush_eval.simulated.ros_fleet import isolate
+from boxpush_ros.fleet.client import EMERGENCY_STOP, STOPS
+from boxpush_ros.node.context import ros
+from boxpush_ros.node.link import Link
 from boxpush_rqt.application import application, run_window
 from boxpush_rqt.monitor.fleet_page import FleetPage
 from boxpush_rqt.monitor.page import TICK_S, Page
 from boxpush_rqt.monitor.window import MonitorWindow
-from boxpush_teleop.nodes.fleet import EMERGENCY_STOP, STOPS
-from boxpush_teleop.nodes.link import Link
-from boxpush_teleop.nodes.running import ros
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 
 PARTS = ("gate", "base", "policy", "power", "temperature", "camera")
 SETTLE_S = 3.0
@@ -45,7 +45,7 @@ def stand_in(count):
     picture = Image(width=96, height=72, encoding="rgb8", step=288, data=rng.bytes(96 * 72 * 3))
     jpeg = to_jpeg(rng.integers(100, 130, (240, 320, 3), np.uint8))
     camera = CompressedImage(format=jpeg.format, data=jpeg.data)
-    with ros([]):
+    with ros():
         link = Link("robots")
 
         def every(period_s, kind, topic, make):
@@ -142,7 +142,7 @@ def show_in_rqt(options):
 
 def show_in_monitor(options):
     qt = attach_probe(application(), options)
-    with ros([]):
+    with ros():
         window = MonitorWindow(CAMERA_TOPIC)
         window.setCurrentWidget(getattr(window, options.page.lower()))
         run_window(window, window.tick, TICK_S)

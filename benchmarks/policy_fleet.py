@@ -27,7 +27,7 @@ from ros_harness import Ros, image_message, node_command, pan, wait_for
 PERIOD_S = 1 / CONTROL_RATE_HZ
 
 
-class Fleet(Node):
+class SimulatedRobots(Node):
     """Every robot's camera and base."""
 
     def __init__(self, ros: Ros, names: list[str]) -> None:
@@ -71,7 +71,7 @@ def main() -> int:
     os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
     names = [f"robot{number}" for number in range(options.robots)]
     with Ros() as ros:
-        fleet = ros.spin(Fleet(ros, names))
+        fleet = ros.spin(SimulatedRobots(ros, names))
         processes = []
         for first in range(options.processes):
             some = ",".join(names[first :: options.processes])

@@ -8,7 +8,7 @@ import pydantic
 
 from boxpush_core.errors import UserError
 from boxpush_core.files.settings import Settings, nearest, parse_settings, read_yaml
-from boxpush_policy.timing import MAX_UNATTENDED_S
+from boxpush_policy.driving.timing import MAX_UNATTENDED_S
 
 EXAMPLE = Path(__file__).resolve().with_name("fleet.example.yaml")
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from fleet_file import Host
 
 from boxpush_core.errors import UserError
-from boxpush_policy.robot import Robot, load_robot, robot_path
+from boxpush_policy.onboard.robot import Robot, load_robot, robot_path
 
 ROOT = Path(__file__).resolve().parents[1]
 ROBOT_SOURCES = [
     "deploy/robot",
     "requirements/robot.txt",
-    *(f"src/boxpush_{name}" for name in ("msgs", "core", "policy", "teleop")),
+    *(f"src/boxpush_{name}" for name in ("msgs", "core", "ros", "policy", "teleop")),
 ]
 
 

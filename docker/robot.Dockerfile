@@ -17,6 +17,7 @@ COPY deploy/robot deploy/robot
 COPY requirements/robot.txt requirements/
 COPY src/boxpush_msgs src/boxpush_msgs
 COPY src/boxpush_core src/boxpush_core
+COPY src/boxpush_ros src/boxpush_ros
 COPY src/boxpush_policy src/boxpush_policy
 COPY src/boxpush_teleop src/boxpush_teleop
 RUN deploy/robot/build-software && rm -r src

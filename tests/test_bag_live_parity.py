@@ -9,8 +9,8 @@ from sensor_msgs import msg
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import Command
 from boxpush_core.images import RawImage, to_jpeg
+from boxpush_policy.driving.pilot import Pilot
 from boxpush_policy.nodes.policy_node import PolicyNode
-from boxpush_policy.pilot import Pilot
 from boxpush_policy.policy import Policy
 from boxpush_training.dataset import load_dataset
 from ros_harness import Robot, Ros, wait_for

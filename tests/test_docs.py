@@ -12,9 +12,9 @@ from boxpush_core import cli
 from boxpush_core.arena import load_arena
 from boxpush_eval import SHIPPED_MODEL, results
 from boxpush_eval.simulated.scenario import Scenario
-from boxpush_policy.robot import load_robot
+from boxpush_policy.onboard.robot import load_robot
 from boxpush_sim.demonstrations.collection import collect
-from boxpush_teleop.pad import load_layout
+from boxpush_teleop.devices.pad import load_layout
 from boxpush_training.recipe import load_recipe
 
 ROOT = Path(__file__).parents[1]

@@ -11,10 +11,10 @@ from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
-from boxpush_policy.bringup import bringup
 from boxpush_policy.frames import to_input
-from boxpush_policy.nodes.telemetry import INPUT_TOPIC
+from boxpush_policy.onboard.bringup import bringup
 from boxpush_policy.policy import Policy
+from boxpush_ros.robot.topics import INPUT_TOPIC
 from boxpush_training.dataset import load_dataset
 from sample_bags import picture
 from teleop_rig import rig

@@ -1,5 +1,6 @@
 """What the playbooks ask of a robot: `agent.py VERB`, with JSON on stdin and on stdout."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -13,6 +14,8 @@ import firewall
 import models
 
 from boxpush_core.errors import UserError
+from boxpush_ros.names import check_namespace, under
+from boxpush_ros.robot.topics import POLICY_TOPIC, STATE_TOPIC
 
 START_S = 90
 HARDWARE_CHECKS = "device", "camera", "controls", "base"
@@ -20,19 +23,21 @@ HARDWARE_CHECKS = "device", "camera", "controls", "base"
 
 def confirm(namespace: str, pushes: list[models.Push]) -> str:
     """Waits for the running policy to report the model in use, or with no model for the gate."""
-    import rclpy
     from boxpush_msgs.msg import GateState, PolicyStatus
 
-    rclpy.init()
-    node = rclpy.create_node("rollout", namespace=namespace)
+    from boxpush_ros.node.context import ros
+    from boxpush_ros.node.link import Link
+
     heard: set[str] = set()
-    node.create_subscription(PolicyStatus, "policy/status", lambda m: heard.add(m.model_sha256), 1)
-    node.create_subscription(GateState, "gate/state", lambda _: heard.add("gate"), 1)
     wanted = pushes[-1].sha256 if pushes else "gate"
-    deadline_s = time.monotonic() + START_S
-    while wanted not in heard and time.monotonic() < deadline_s:
-        rclpy.spin_once(node, timeout_sec=0.5)
-    rclpy.shutdown()
+    with ros(), contextlib.closing(Link("rollout")) as link:
+        listen, robot = link.node.create_subscription, check_namespace(namespace)
+        listen(PolicyStatus, under(robot, POLICY_TOPIC), lambda m: heard.add(m.model_sha256), 1)
+        listen(GateState, under(robot, STATE_TOPIC), lambda _: heard.add("gate"), 1)
+        deadline_s = time.monotonic() + START_S
+        while wanted not in heard and time.monotonic() < deadline_s:
+            time.sleep(0.1)
+            link.drain()
     if wanted not in heard:
         what = f"with model {wanted[:12]}" if pushes else "at all"
         raise UserError(f"it did not come up {what}: see 'journalctl -u boxpush' on it.")

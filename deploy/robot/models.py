@@ -28,7 +28,7 @@ def history(folder: Path) -> list[Push]:
 
 
 def _check(path: Path, sha256: str) -> None:
-    from boxpush_policy.pilot import load_for_driving
+    from boxpush_policy.driving.pilot import load_for_driving
 
     if sha256_of(path) != sha256:
         raise UserError("the robot's copy of the model has the wrong checksum: push it again.")

@@ -11,8 +11,8 @@
   <exec_depend>boxpush_msgs</exec_depend>
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>boxpush_policy</exec_depend>
+  <exec_depend>boxpush_ros</exec_depend>
   <exec_depend>boxpush_sim</exec_depend>
-  <exec_depend>boxpush_teleop</exec_depend>
   <exec_depend>boxpush_training</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

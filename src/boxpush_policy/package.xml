@@ -12,6 +12,7 @@
   <depend>boxpush_core</depend>
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>boxpush_msgs</exec_depend>
+  <exec_depend>boxpush_ros</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>

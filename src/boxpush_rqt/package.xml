@@ -10,6 +10,7 @@
   <depend>boxpush_core</depend>
   <exec_depend>boxpush_msgs</exec_depend>
   <exec_depend>boxpush_policy</exec_depend>
+  <exec_depend>boxpush_ros</exec_depend>
   <exec_depend>boxpush_sim</exec_depend>
   <exec_depend>boxpush_teleop</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

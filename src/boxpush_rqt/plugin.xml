@@ -1,5 +1,5 @@
 <library path=".">
-  <class name="Fleet" type="boxpush_rqt.plugins.Fleet" base_class_type="rqt_gui_py::Plugin">
+  <class name="Fleet" type="boxpush_rqt.plugins.FleetPlugin" base_class_type="rqt_gui_py::Plugin">
     <description>Every robot's state and health, start and stop, and the score.</description>
     <qtgui>
       <group><label>boxpush</label></group>
@@ -7,7 +7,7 @@
       <icon type="theme">network-workgroup</icon>
     </qtgui>
   </class>
-  <class name="Policy" type="boxpush_rqt.plugins.Policy" base_class_type="rqt_gui_py::Plugin">
+  <class name="Policy" type="boxpush_rqt.plugins.PolicyPlugin" base_class_type="rqt_gui_py::Plugin">
     <description>A robot's view as its network gets it, its command and its expert weights.</description>
     <qtgui>
       <group><label>boxpush</label></group>
@@ -15,7 +15,7 @@
       <icon type="theme">utilities-system-monitor</icon>
     </qtgui>
   </class>
-  <class name="Recording" type="boxpush_rqt.plugins.Recording" base_class_type="rqt_gui_py::Plugin">
+  <class name="Recording" type="boxpush_rqt.plugins.RecordingPlugin" base_class_type="rqt_gui_py::Plugin">
     <description>The onboard view, episode controls, and progress towards the mix.</description>
     <qtgui>
       <group><label>boxpush</label></group>

@@ -11,6 +11,7 @@
   <build_depend>python3-dev</build_depend>
   <depend>boxpush_core</depend>
   <exec_depend>boxpush_policy</exec_depend>
+  <exec_depend>boxpush_ros</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

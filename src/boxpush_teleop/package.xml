@@ -10,11 +10,10 @@
   <depend>boxpush_core</depend>
   <exec_depend>boxpush_msgs</exec_depend>
   <exec_depend>boxpush_policy</exec_depend>
-  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>boxpush_ros</exec_depend>
   <exec_depend>joy</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
-  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2bag</exec_depend>
   <exec_depend>rosbag2_storage_mcap</exec_depend>

@@ -40,7 +40,12 @@ def test_a_robot_installs_nothing_for_training_simulation_or_windows():
     names = " ".join(name for name, _ in ROBOT_PINS)
     assert "ai-edge-litert" in names
     assert not re.search("tensorflow|keras|mujoco|qt|pygame|matplotlib", names)
-    assert built_up_to("boxpush_policy") == {"boxpush_core", "boxpush_msgs", "boxpush_policy"}
+    assert built_up_to("boxpush_policy") == {
+        "boxpush_core",
+        "boxpush_msgs",
+        "boxpush_policy",
+        "boxpush_ros",
+    }
 
 
 def test_every_package_of_a_robot_has_a_wheel_for_it():

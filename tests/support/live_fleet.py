@@ -11,7 +11,7 @@ from rclpy.signals import SignalHandlerOptions
 from boxpush_core.arena import load_arena
 from boxpush_policy.nodes.gate_node import GateNode
 from boxpush_policy.nodes.policy_node import PolicyNode
-from boxpush_sim.nodes.simulator_node import SimulatorNode
+from boxpush_sim.bridge.simulator import SimulatorNode
 from boxpush_sim.simulation import Simulation
 from ros_harness import Ros
 

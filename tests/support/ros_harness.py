@@ -18,7 +18,7 @@ from rclpy.lifecycle import LifecycleNode
 from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool, Trigger
 
-from boxpush_policy.nodes.serving import steady_timer
+from boxpush_ros.node.timers import steady_timer
 
 PATIENCE_S = 60
 

@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from boxpush_core.errors import UserError
+
 Pixels = NDArray[np.uint8]
+
+
+class BadFrame(UserError):
+    """A frame that cannot be read."""
 
 
 class RawImage(NamedTuple):

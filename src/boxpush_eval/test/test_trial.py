@@ -18,7 +18,7 @@ from boxpush_eval.overhead.footage import from_bag
 from boxpush_eval.recording import recording_id
 from boxpush_eval.results.reading import read_runs
 from boxpush_eval.trial.participants import Participants
-from boxpush_policy.nodes.serving import steady_timer
+from boxpush_ros.node.timers import steady_timer
 from live_fleet import LiveFleet, frozen
 from overhead_drawing import CORNER_WORDS, draw
 from overhead_twin import OverheadTwin

@@ -5,8 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from boxpush_core.errors import UserError
-from boxpush_core.images import Pixels
+from boxpush_core.images import BadFrame, Pixels
 from boxpush_policy import _frames, compressed
 
 # No ROS message says which its YUV has. The Pi's cameras use the full one, and USB cameras do not.
@@ -23,10 +22,6 @@ _PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3} | dict.fromkeys(
 )
 _PLANES = {"nv12": 1.5, "nv21": 1.5, "nv24": 3}  # The rows of data for each row of the picture.
 _TORN_SHARE = 0.05
-
-
-class BadFrame(UserError):
-    """A frame that cannot be read."""
 
 
 def to_input(

@@ -11,11 +11,12 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from boxpush_ros.robot.topics import COMMAND_TOPIC, POLICY_COMMAND_TOPIC
 from launch import LaunchContext, LaunchDescription
 
 if TYPE_CHECKING:
-    from boxpush_policy.bringup import Bringup
-    from boxpush_policy.robot import Driver
+    from boxpush_policy.onboard.bringup import Bringup
+    from boxpush_policy.onboard.robot import DriverNode
 
 ARGUMENTS = {
     "model": ("", "a policy.tflite; with none, only an operator drives"),
@@ -35,7 +36,7 @@ def _bringup(context: LaunchContext) -> "Bringup":
     environment = Path(shutil.which("python3") or sys.executable).parents[1]
     sys.path.insert(0, sysconfig.get_path("purelib", "venv", {"base": str(environment)}))
     try:
-        from boxpush_policy.bringup import bringup
+        from boxpush_policy.onboard.bringup import bringup
     except ImportError as error:
         fix = "launch inside the environment, with './run exec ros2 ...'"
         raise RuntimeError(f"{error}: {fix}.") from None
@@ -74,7 +75,7 @@ def _node(namespace: str, parameters: dict[str, Any], files: Any = (), **options
     )
 
 
-def _driver(namespace: str, driver: "Driver") -> Node:
+def _driver(namespace: str, driver: "DriverNode") -> Node:
     def cut_power(*_: Any) -> None:
         # The Pi Mouse's wheels outlive its driver, and no command can reach them any more.
         switch = getattr(driver, "power_switch", None)
@@ -118,7 +119,10 @@ def _start(context: LaunchContext) -> list[Any]:
     if not plan.policy:
         return [*actions, LogInfo(msg="no model:=FILE given, so only an operator can drive")]
     # No respawn: it would drive off again, and with this model even if another was swapped in.
-    return [*actions, ours("policy", plan.policy, remappings=[("cmd_vel", "policy/cmd_vel")])]
+    return [
+        *actions,
+        ours("policy", plan.policy, remappings=[(COMMAND_TOPIC, POLICY_COMMAND_TOPIC)]),
+    ]
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxpush_core.images import CompressedImage, RawImage
-from boxpush_policy import wire
-from boxpush_policy.frames import BadFrame, size_of, to_input
+from boxpush_core.images import BadFrame, CompressedImage, RawImage
+from boxpush_policy.frames import size_of, to_input
+from boxpush_ros.robot import wire
 
 PACKED = {"rgb8": [0, 1, 2], "bgr8": [2, 1, 0], "rgba8": [0, 1, 2, 0], "bgra8": [2, 1, 0, 1]}
 YUV = ["yuv422_yuy2", "yuyv", "yuv422", "uyvy", "nv12", "nv21", "nv24"]
@@ -205,7 +205,7 @@ TABLES, SCAN, HALF = JPEG.find(b"\xff\xc4"), JPEG.find(b"\xff\xda"), len(JPEG) /
 END = b"\xff\xd9"
 QUIRKS = {
     "no Huffman tables": JPEG[:TABLES] + JPEG[SCAN:],
-    "no end marker": JPEG[:-2],
+    "no end episodes": JPEG[:-2],
     "zeros after the end": JPEG + bytes(999),
     "zeros before the end": JPEG[:-2] + bytes(999) + END,
     "stray bytes before the end": JPEG[:-2] + bytes(range(1, 30)) + END,

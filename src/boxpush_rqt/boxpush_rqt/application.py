@@ -7,7 +7,7 @@ from PyQt5.QtCore import Qt, QTimer
 from PyQt5.QtWidgets import QApplication, QWidget
 
 from boxpush_core.errors import UserError
-from boxpush_core.process import stop_requested
+from boxpush_ros.node.process import stop_requested
 
 
 def application() -> QApplication:

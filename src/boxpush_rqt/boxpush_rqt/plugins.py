@@ -50,13 +50,13 @@ class _PagePlugin(Plugin):
         self.page.restore({key: instance_settings.value(key, value) for key, value in defaults})
 
 
-class Fleet(_PagePlugin):
+class FleetPlugin(_PagePlugin):
     make_page = FleetPage
 
 
-class Policy(_PagePlugin):
+class PolicyPlugin(_PagePlugin):
     make_page = PolicyPage
 
 
-class Recording(_PagePlugin):
+class RecordingPlugin(_PagePlugin):
     make_page = RecordingPage

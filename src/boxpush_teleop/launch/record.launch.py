@@ -13,11 +13,11 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.cli.arguments import between
-from boxpush_core.names import check_namespace, check_topic
-from boxpush_teleop.health import LOW_DISK_GB
-from boxpush_teleop.mix import USUAL_MIX, mix
-from boxpush_teleop.names import under
-from boxpush_teleop.recorder import CAMERA_TOPIC, next_bag, record_command
+from boxpush_ros.names import check_namespace, check_topic, under
+from boxpush_ros.robot.topics import OPERATOR_TOPIC, STATE_TOPIC, TELEOP_TOPIC
+from boxpush_teleop.recording.health import LOW_DISK_GB
+from boxpush_teleop.recording.mix import USUAL_MIX, mix
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC, next_bag, record_command
 from launch import Action, LaunchContext, LaunchDescription
 
 
@@ -29,8 +29,8 @@ def start(context: LaunchContext) -> list[Action]:
     mix(given["mix"])
     between(0.0, 1e6)(given["low_disk_gb"])
     # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
-    names = [check_topic(given["camera_topic"]), MOUNT_TOPIC, "operator", "teleop/cmd_vel"]
-    names.append("gate/state")  # what the robot did with those commands
+    names = [check_topic(given["camera_topic"]), MOUNT_TOPIC, OPERATOR_TOPIC, TELEOP_TOPIC]
+    names.append(STATE_TOPIC)  # what the robot did with those commands
     if IfCondition(LaunchConfiguration("use_sim_time")).evaluate(context):
         names.append("/clock")
     topics = [under(robot, name) for name in names]

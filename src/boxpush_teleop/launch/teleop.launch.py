@@ -11,7 +11,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from boxpush_core.command import Limits
 from boxpush_core.labels.marks import KINDS, VIEWS
-from boxpush_teleop.marker import ERASE_S
+from boxpush_teleop.operating.episodes import ERASE_S
 from launch import LaunchDescription
 
 PARAMETERS = {

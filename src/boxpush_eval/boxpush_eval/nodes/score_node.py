@@ -17,22 +17,27 @@ from boxpush_eval.overhead.footage import Pace, to_rgb
 from boxpush_eval.overhead.output.annotation import annotated
 from boxpush_eval.overhead.scorer import Scorer
 from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
-from boxpush_policy import wire
-from boxpush_policy.nodes.camera import Camera
-from boxpush_policy.nodes.serving import steady_timer
-from boxpush_teleop.nodes.running import read_parameters, run_node
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot import wire
+from boxpush_ros.robot.camera import Camera
 
 _SILENCE_S = 1.0
 
 
 class Parameters(Settings):
-    camera_topic: str = "overhead/image_raw"
-    task: str = Setup.task
-    corners: str = ""
-    colour: str = ""
-    steady: bool = False
-    marker_height_m: float = Field(Setup.marker_height_m, ge=0, le=1)
-    marker_behind_axle_m: float = Field(Setup.marker_behind_axle_m, ge=-0.5, le=0.5)
+    camera_topic: str = Field("overhead/image_raw", description="the overhead camera")
+    task: str = Field(Setup.task, description="a shipped arena or a YAML file")
+    corners: str = Field("", description="as --corners of boxpush score")
+    colour: str = Field("", description="as --colour of boxpush score")
+    steady: bool = Field(False, description="whether delivered boxes are put back")
+    marker_height_m: float = Field(
+        Setup.marker_height_m, ge=0, le=1, description="of each robot's marker, above the floor"
+    )
+    marker_behind_axle_m: float = Field(
+        Setup.marker_behind_axle_m, ge=-0.5, le=0.5, description="of each marker's centre"
+    )
 
     def setup(self) -> Setup:
         return Setup(

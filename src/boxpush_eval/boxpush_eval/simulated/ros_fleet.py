@@ -10,19 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import rclpy
 from ament_index_python import get_package_prefix
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
-from rclpy.signals import SignalHandlerOptions
 
 from boxpush_core.cli.progress import progress
 from boxpush_core.command import CONTROL_RATE_HZ
-from boxpush_core.dds_ports import avoid_dead_ports
 from boxpush_core.errors import UserError
 from boxpush_eval.simulated.film import filming
 from boxpush_eval.simulated.scorecard import Scorecard
-from boxpush_sim.nodes.simulator_node import SimulatorNode
+from boxpush_ros.node.context import ros
+from boxpush_sim.bridge.simulator import SimulatorNode
 
 _CONNECT_LIMIT_S = 90.0
 _EXIT_LIMIT_S = 5.0
@@ -32,10 +30,7 @@ def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
     """Plays the card's run, and returns the share of frames that the policies answered."""
     simulation = card.simulation
     isolate()
-    avoid_dead_ports()
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    with contextlib.ExitStack() as stack:
-        stack.callback(rclpy.shutdown)
+    with ros(), contextlib.ExitStack() as stack:
         film = stack.enter_context(filming(video, simulation))
 
         switches = [Parameter(name, value=True) for name in ("lockstep", "wait")]

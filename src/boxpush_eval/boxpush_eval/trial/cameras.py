@@ -10,9 +10,9 @@ import cv2
 from boxpush_core.errors import UserError
 from boxpush_core.images import CompressedImage, RawImage, to_jpeg
 from boxpush_eval.overhead.footage import to_rgb
-from boxpush_policy.nodes.camera import Camera
-from boxpush_policy.wire import Frame
-from boxpush_teleop.nodes.link import Link
+from boxpush_ros.node.link import Link
+from boxpush_ros.robot.camera import Camera
+from boxpush_ros.robot.wire import Frame
 
 WEBCAM_SIZE = (1280, 720)
 _POLL_S = 0.02

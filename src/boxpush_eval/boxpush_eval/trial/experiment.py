@@ -12,7 +12,6 @@ from pathlib import Path
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.cli.tables import for_shell
 from boxpush_core.errors import UserError
-from boxpush_core.process import stop_requested
 from boxpush_eval import results
 from boxpush_eval.overhead import scoring
 from boxpush_eval.overhead.footage import from_bag
@@ -26,8 +25,9 @@ from boxpush_eval.trial.participants import Participants
 from boxpush_eval.trial.readiness import wait_until_ready
 from boxpush_eval.trial.record import BAG_NAME, TIME_UP, Record
 from boxpush_eval.trial.running import drive
-from boxpush_policy.timing import LEASE_S
-from boxpush_teleop.nodes.running import ros
+from boxpush_policy.driving.timing import LEASE_S
+from boxpush_ros.node.context import ros
+from boxpush_ros.node.process import stop_requested
 
 _DISK_MARGIN = 2
 
@@ -57,7 +57,7 @@ def _signals_deferred() -> Iterator[threading.Event]:
 def conduct(arrangement: Arrangement, out: Path) -> Record:
     """Leaves the bag and trial.json in `out`, unless the trial is refused."""
     scorer, camera = Scorer(arrangement.setup), arrangement.camera
-    with _signals_deferred() as stop, ros([]), contextlib.ExitStack() as stack:
+    with _signals_deferred() as stop, ros(), contextlib.ExitStack() as stack:
         participants = stack.enter_context(contextlib.closing(Participants(arrangement.robots)))
         source = (
             cameras.from_webcam(camera) if isinstance(camera, Path) else cameras.from_topic(camera)

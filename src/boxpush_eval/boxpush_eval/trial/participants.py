@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from boxpush_msgs.msg import GateState
 
-from boxpush_teleop.nodes.fleet import Answer
-from boxpush_teleop.nodes.link import Link
-from boxpush_teleop.nodes.orders import Orders
-from boxpush_teleop.nodes.vitals import Vitals
+from boxpush_ros.fleet.client import Answer
+from boxpush_ros.fleet.orders import Orders
+from boxpush_ros.fleet.vitals import Vitals
+from boxpush_ros.node.link import Link
 
 
 class Participants:

@@ -8,7 +8,7 @@ from boxpush_core.cli.progress import progress
 from boxpush_eval.trial.filming import Filming
 from boxpush_eval.trial.participants import Participants
 from boxpush_eval.trial.record import TIME_UP, Dropout, Record
-from boxpush_teleop.nodes.fleet import Answer
+from boxpush_ros.fleet.client import Answer
 
 ROUND_S = 0.25
 GRACE_S = 2.0  # A hiccup of a camera or the Wi-Fi is no dropping out.

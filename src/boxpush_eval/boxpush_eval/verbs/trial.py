@@ -11,11 +11,10 @@ from boxpush_core.cli.arguments import between
 from boxpush_core.cli.tables import printable
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import claimed_folder, refuse_taken
-from boxpush_core.names import check_namespace, check_topic
 from boxpush_eval import STEADY_S
 from boxpush_eval.overhead import marker_id
 from boxpush_eval.verbs.score import add_setup_arguments, runs_table, setup_from
-from boxpush_teleop.names import natural_order
+from boxpush_ros.names import check_namespace, check_topic, natural_order
 
 if TYPE_CHECKING:
     from boxpush_eval.trial.record import Record

@@ -10,12 +10,12 @@ from std_srvs.srv import Trigger
 
 from boxpush_core.images import to_jpeg
 from boxpush_eval.nodes.score_node import ScoreNode
-from boxpush_teleop.nodes.running import ros
+from boxpush_ros.node.context import ros
 from overhead_drawing import CORNER_WORDS, delivery
 
 
 def test_a_live_camera_is_scored_over_dds():
-    with ros([]):
+    with ros():
         node = ScoreNode(parameter_overrides=[Parameter("corners", value=" ".join(CORNER_WORDS))])
         lab, executor = Node("lab"), SingleThreadedExecutor()
         executor.add_node(node)

@@ -7,14 +7,14 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import parameter_value_to_python
 
-from boxpush_policy.camera_controls import METADATA_TOPIC, Readings, asked_controls
-from boxpush_policy.nodes.serving import steady_timer
-from boxpush_policy.robot import Driver
+from boxpush_policy.health.camera_controls import METADATA_TOPIC, Readings, asked_controls
+from boxpush_policy.onboard.robot import DriverNode
+from boxpush_ros.node.timers import steady_timer
 
 _ASK_S = 0.5
 
 
-def read_controls(node: Any, camera: Driver | None) -> Readings:
+def read_controls(node: Any, camera: DriverNode | None) -> Readings:
     """The readings fill while `node` spins."""
     readings, names = Readings(), list(asked_controls(camera))
     if not camera or not names:

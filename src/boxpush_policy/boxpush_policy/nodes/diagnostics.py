@@ -9,13 +9,14 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
-from boxpush_policy.board import Finding
+from boxpush_policy.health.board import Finding
+from boxpush_ros.robot.topics import HEALTH_TOPIC
 
 
 class Diagnostics:
     def __init__(self, node: Any) -> None:
         self._node = node
-        topics = "/diagnostics", "health"
+        topics = "/diagnostics", HEALTH_TOPIC
         self._publishers = [node.create_publisher(DiagnosticArray, topic, 10) for topic in topics]
 
     def publish(self, findings: Iterable[Finding], **values: str) -> None:

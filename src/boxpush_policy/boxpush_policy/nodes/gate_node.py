@@ -1,4 +1,4 @@
-"""The one publisher of `cmd_vel` on a robot. boxpush_policy.gate decides; this connects it."""
+"""The one publisher of `cmd_vel` on a robot. Gate decides; this connects it."""
 
 import functools
 import math
@@ -9,75 +9,81 @@ from typing import Any
 from boxpush_msgs.msg import Operator, PolicyStatus
 from boxpush_msgs.srv import Lease, StartFor
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Bool, Empty, Float32
 from std_srvs.srv import Trigger
 
+from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
-from boxpush_core.errors import UserError
-from boxpush_policy.announcing import announcing_often
-from boxpush_policy.board import Finding, Level, board_findings
-from boxpush_policy.gate import HOLD, Cause, Driver, Gate
-from boxpush_policy.latch import Latch
-from boxpush_policy.nodes.commands import (
+from boxpush_policy.driving.gate import HOLD, Authority, Cause, Gate
+from boxpush_policy.driving.latch import Latch
+from boxpush_policy.driving.timing import MAX_UNATTENDED_S, Pulse
+from boxpush_policy.health.board import Finding, Level, board_findings
+from boxpush_policy.nodes.gate_reports import GateReports
+from boxpush_policy.nodes.motors import Motors
+from boxpush_policy.nodes.parameters import GateParameters
+from boxpush_ros.node.announcing import announcing_often
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.commands import (
     CommandPublisher,
     StockTeleop,
     base_problem,
     rival_problem,
     to_command,
 )
-from boxpush_policy.nodes.gate_reports import GateReports
-from boxpush_policy.nodes.motors import Motors
-from boxpush_policy.nodes.mounting import announce_mount
-from boxpush_policy.nodes.serving import declare, is_fresh, serve, steady_timer
-from boxpush_policy.timing import MAX_UNATTENDED_S, UNATTENDED_S, Freshness, Pulse
+from boxpush_ros.robot.freshness import Freshness
+from boxpush_ros.robot.qos import LATCHED, RENEWALS
+from boxpush_ros.robot.topics import (
+    HALT_TOPIC,
+    OPERATOR_TOPIC,
+    POLICY_COMMAND_TOPIC,
+    POLICY_TOPIC,
+    RENEW_TOPIC,
+    UNMOVED_TOPIC,
+)
 
 _TICK_S = 0.05
 _DIAGNOSTICS_PERIOD_S = 1.0
 _STATUS_TIMEOUT_S = 2.0
 _SESSIONS_REMEMBERED = 16
-_TIME_RANGE = f"must be above zero, and at most {MAX_UNATTENDED_S:g} s"
 _THAWED = "the gate was frozen, so this order may be old: give it again in a few seconds"
 
 
 class GateNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("gate", **options)
-        limits = Limits(
-            declare(self, "max_linear", Limits().linear, "m/s"),
-            declare(self, "max_angular", Limits().angular, "rad/s"),
-        )
-        if not all(0 < limit < math.inf for limit in limits):
-            raise UserError("the parameters 'max_linear' and 'max_angular' must be above zero.")
+        parameters = read_parameters(self, GateParameters)
+        limits = Limits(parameters.max_linear, parameters.max_angular)
         self._latch = Latch(self.get_namespace())
         self._gate = Gate(limits, emergency_stopped=self._latch.is_set())
-        unattended_s = declare(self, "unattended_s", UNATTENDED_S, "how long gate/start lasts")
-        if not 0 < unattended_s <= MAX_UNATTENDED_S:
-            raise UserError(f"the parameter 'unattended_s' {_TIME_RANGE}.")
-        if declare(self, "autostart", False, "let the policy drive at once, for unattended_s"):
-            self._gate.start(time.monotonic(), unattended_s)
-        driver = declare(self, "lifecycle_base", "", "a base's node to configure and activate")
-        self._motors = Motors(self, driver, on=not self._gate.emergency_stopped)
+        if parameters.autostart:
+            self._gate.start(time.monotonic(), parameters.unattended_s)
+        self._motors = Motors(self, parameters.lifecycle_base, on=not self._gate.emergency_stopped)
 
-        self.commands = CommandPublisher(self)
+        self.commands = CommandPublisher(self, parameters.stamped)
         self.commands.overhear(self._on_any_command)
         self._reports = GateReports(self)
-        announce_mount(self)
+        # For the recorder and for windows. Nothing is said of a camera that nobody has described.
+        if parameters.upside_down is not None:
+            mount = self.create_publisher(Bool, MOUNT_TOPIC, LATCHED)
+            mount.publish(Bool(data=parameters.upside_down))
         self._unmoved_s, self._unmoved_heard_s = 0.0, -math.inf
         self._rivals = ""
         self._status, self._status_s = PolicyStatus(), -math.inf
         self._policy_freshness, self._pulse = Freshness(), Pulse()
         self._freshness_of = functools.lru_cache(_SESSIONS_REMEMBERED)(lambda session: Freshness())
-        self.create_subscription(self.commands.message_type, "policy/cmd_vel", self._on_policy, 1)
-        self.create_subscription(PolicyStatus, "policy/status", self._on_status, 1)
-        self.create_subscription(Operator, "operator", self._on_operator, 10)
-        # Best-effort, so that no old renewal is delivered after a Wi-Fi stall.
-        self.create_subscription(Empty, "gate/renew", self._on_renewal, qos_profile_sensor_data)
-        self.create_subscription(Float32, "policy/unmoved", self._on_unmoved, 1)
+        self.create_subscription(
+            self.commands.message_type, POLICY_COMMAND_TOPIC, self._on_policy, 1
+        )
+        self.create_subscription(PolicyStatus, POLICY_TOPIC, self._on_status, 1)
+        self.create_subscription(Operator, OPERATOR_TOPIC, self._on_operator, 10)
+        self.create_subscription(Empty, RENEW_TOPIC, self._on_renewal, RENEWALS)
+        self.create_subscription(Float32, UNMOVED_TOPIC, self._on_unmoved, 1)
         # A topic too, since services do not pass between two makes of DDS.
-        self.create_subscription(Bool, "gate/halt", self._on_halt, 10)
+        self.create_subscription(Bool, HALT_TOPIC, self._on_halt, 10)
         StockTeleop(self, self._on_twist)
-        self._offer("start", functools.partial(self._start, unattended_s))
+        self._offer("start", functools.partial(self._start, parameters.unattended_s))
         self._offer("start_leased", self._start)
         self.create_service(Lease, "gate/lease", self._on_lease)
         self.create_service(StartFor, "gate/start_for", self._on_start_for)
@@ -114,7 +120,7 @@ class GateNode(Node):
 
     def _start(self, for_s: float | None = None, holder: str = "") -> tuple[bool, str]:
         if for_s is not None and not 0 < for_s <= MAX_UNATTENDED_S:
-            return False, f"the time {_TIME_RANGE}"
+            return False, f"the time must be above zero, and at most {MAX_UNATTENDED_S:g} s"
         if self._pulse.just_thawed(time.monotonic()):
             return False, _THAWED
         if self._gate.emergency_stopped:
@@ -127,7 +133,7 @@ class GateNode(Node):
 
     def _stop(self) -> tuple[bool, str]:
         self._gate.stop()
-        if self._gate.decide(time.monotonic()).driver is Driver.OPERATOR:
+        if self._gate.decide(time.monotonic()).driver is Authority.OPERATOR:
             return True, "the policy is stopped, but an operator has the robot"
         return True, "stopped"
 
@@ -157,7 +163,7 @@ class GateNode(Node):
 
     def _on_policy(self, message: Any, message_info: dict[str, Any]) -> None:
         command = to_command(message)
-        if is_fresh(self._policy_freshness, message_info) or command.is_stop:
+        if self._policy_freshness.accepts(message_info) or command.is_stop:
             self._gate.heard_policy(command, time.monotonic())
             self._update()
 
@@ -176,7 +182,7 @@ class GateNode(Node):
         self._status, self._status_s = message, time.monotonic()
 
     def _on_operator(self, message: Any, message_info: dict[str, Any]) -> None:
-        fresh = is_fresh(self._freshness_of(message.session), message_info)
+        fresh = self._freshness_of(message.session).accepts(message_info)
         # A late message still takes over, but neither moves the robot nor releases it.
         if fresh or message.driving:
             command = Command(message.linear, message.angular) if fresh else HOLD
@@ -193,7 +199,7 @@ class GateNode(Node):
         now_s = time.monotonic()
         self._pulse.beat(now_s)
         decision = self._gate.decide(now_s)
-        by_policy = decision.driver is Driver.POLICY
+        by_policy = decision.driver is Authority.POLICY
         self.commands.send(decision.command, POLICY_FRAME_ID if by_policy else "")
         self._tick.reset()  # So that a time limit ends on a tick, not just after one.
         reason = decision.reason
@@ -243,8 +249,8 @@ class GateNode(Node):
 
 
 def main() -> int:
-    def make() -> list[GateNode]:
+    def make() -> GateNode:
         with announcing_often():
-            return [GateNode()]
+            return GateNode()
 
-    return serve("gate_node", make)
+    return run_node(make)

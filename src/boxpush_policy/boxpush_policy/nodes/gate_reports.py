@@ -6,14 +6,13 @@ from typing import Any
 
 import rclpy
 from boxpush_msgs.msg import GateDetail, GateState
-from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from boxpush_policy.board import Finding
-from boxpush_policy.gate import Cause, Decision, Gate
+from boxpush_policy.driving.gate import Cause, Decision, Gate
+from boxpush_policy.health.board import Finding
 from boxpush_policy.nodes.diagnostics import Diagnostics
+from boxpush_ros.robot.qos import LATCHED
+from boxpush_ros.robot.topics import DETAIL_TOPIC, STATE_TOPIC
 
-DETAIL_TOPIC = "gate/detail"
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _STATE_PERIOD_S = 0.2
 # The `boxpush fleet` action that ends each kind of stop.
 _ENDED_BY = {
@@ -27,7 +26,7 @@ _ENDED_BY = {
 class GateReports:
     def __init__(self, node: Any) -> None:
         self._node = node
-        self._states = node.create_publisher(GateState, "gate/state", 10)
+        self._states = node.create_publisher(GateState, STATE_TOPIC, 10)
         self._details = node.create_publisher(GateDetail, DETAIL_TOPIC, LATCHED)
         self._diagnostics = Diagnostics(node)
         self.state, self._state_s = GateState(), -math.inf

@@ -8,7 +8,7 @@ from lifecycle_msgs.msg import State, Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from std_srvs.srv import SetBool
 
-from boxpush_policy.nodes.serving import steady_timer
+from boxpush_ros.node.timers import steady_timer
 
 _TEND_S = 0.25
 _RETRY_S = 1.0

@@ -3,32 +3,32 @@
 from rclpy.node import Node
 
 from boxpush_core.errors import UserError
-from boxpush_core.names import check_namespace
+from boxpush_policy.driving.pilot import load_for_driving
+from boxpush_policy.nodes.parameters import PoliciesParameters
 from boxpush_policy.nodes.policy_node import PolicyNode
-from boxpush_policy.nodes.serving import serve
-from boxpush_policy.pilot import load_for_driving
+from boxpush_ros.names import check_namespace
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_nodes
 
 
-def _make_nodes() -> list[PolicyNode]:
-    reader = Node("policies", automatically_declare_parameters_from_overrides=True)
-    parameters = reader.get_parameters_by_prefix("")
+def make_nodes() -> list[PolicyNode]:
+    reader = Node("policies")
+    parameters = read_parameters(reader, PoliciesParameters)
+    given = [it for it in reader.get_parameters_by_prefix("").values() if it.value is not None]
     reader.destroy_node()
-    namespaces = parameters["namespaces"].value if "namespaces" in parameters else None
-    if not isinstance(namespaces, list) or not all(isinstance(name, str) for name in namespaces):
+    if not parameters.namespaces:
         raise UserError("set the parameter 'namespaces' to a list, such as [robot0,robot1].")
-    model = str(parameters["model"].value) if "model" in parameters else ""
-    turned = "upside_down" in parameters and parameters["upside_down"].value is True
-    policy = load_for_driving(model, turned)
+    policy = load_for_driving(parameters.model, bool(parameters.upside_down))
     return [
         PolicyNode(
             policy.fork(),
             namespace=namespace,
-            parameter_overrides=list(parameters.values()),
+            parameter_overrides=given,
             use_global_arguments=False,
         )
-        for namespace in dict.fromkeys(map(check_namespace, namespaces))
+        for namespace in dict.fromkeys(map(check_namespace, parameters.namespaces))
     ]
 
 
 def main() -> int:
-    return serve("policies_node", _make_nodes)
+    return run_nodes(make_nodes)

@@ -14,17 +14,20 @@ from std_msgs.msg import Float32
 from boxpush_core.camera.sight import Sight
 from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
-from boxpush_core.names import check_topic
-from boxpush_policy.nodes.camera import Camera
-from boxpush_policy.nodes.commands import CommandPublisher
-from boxpush_policy.nodes.gate_reports import DETAIL_TOPIC, LATCHED
-from boxpush_policy.nodes.mounting import declare_mount
-from boxpush_policy.nodes.serving import declare, serve, steady_timer
+from boxpush_policy.driving.pilot import Pilot, Unfit, load_for_driving
+from boxpush_policy.driving.timing import STUCK_ALARM_S, TIMEOUT_S
+from boxpush_policy.nodes.parameters import PolicyParameters
 from boxpush_policy.nodes.telemetry import Telemetry
-from boxpush_policy.pilot import Pilot, Unfit, load_for_driving
 from boxpush_policy.policy import Policy
-from boxpush_policy.timing import STUCK_ALARM_S, TIMEOUT_S
-from boxpush_policy.wire import Frame
+from boxpush_ros.names import check_topic
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.camera import Camera
+from boxpush_ros.robot.commands import CommandPublisher
+from boxpush_ros.robot.qos import LATCHED
+from boxpush_ros.robot.topics import DETAIL_TOPIC, POLICY_TOPIC, UNMOVED_TOPIC
+from boxpush_ros.robot.wire import Frame
 
 _INACTIVE = "the policy node is not active: activate it with 'ros2 lifecycle set'."
 _PROBLEM_S = 3.0  # With no frame for this long, the silence is the problem.
@@ -38,15 +41,13 @@ class PolicyNode(LifecycleNode):
 
     def __init__(self, policy: Policy | None = None, **options: Any) -> None:
         super().__init__("policy", **options)
-        model = declare(self, "model", "", "a policy.tflite; set it to swap", read_only=False)
-        self._camera_topic = declare(self, "camera_topic", "camera/image_raw", "the camera")
-        check_topic(self._camera_topic)
-        self._load = partial(load_for_driving, upside_down=declare_mount(self))
-        activate = declare(self, "activate", True, "configure and activate without being told")
+        parameters = read_parameters(self, PolicyParameters, changeable=["model"])
+        self._camera_topic = check_topic(parameters.camera_topic)
+        self._load = partial(load_for_driving, upside_down=parameters.upside_down)
         self._simulated = self.get_parameter("use_sim_time").value
         # Not lifecycle publishers: those would drop the zero that must follow a deactivation.
-        self.commands = CommandPublisher(self)
-        self._status_publisher = self.create_publisher(PolicyStatus, "policy/status", 10)
+        self.commands = CommandPublisher(self, parameters.stamped)
+        self._status_publisher = self.create_publisher(PolicyStatus, POLICY_TOPIC, 10)
         self._status = PolicyStatus(reason=_INACTIVE)
         self._telemetry = Telemetry(self)
         self._policy = policy
@@ -54,14 +55,14 @@ class PolicyNode(LifecycleNode):
         self._camera: Camera | None = None
         self._problem, self._problem_s = "", 0.0
         self._obeyed: bool | None = None  # Until a gate is heard, if there is one.
-        self._unmoved = self.create_publisher(Float32, "policy/unmoved", 1)
+        self._unmoved = self.create_publisher(Float32, UNMOVED_TOPIC, 1)
         self.create_subscription(GateDetail, DETAIL_TOPIC, self._on_gate, LATCHED)
         self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
         self.add_on_set_parameters_callback(self._check_model)
         self.add_post_set_parameters_callback(self._swap_model)
-        if activate:
+        if parameters.activate:
             # Here, because rclpy swallows what a transition raises.
-            self._policy = policy or self._load(model)
+            self._policy = policy or self._load(parameters.model)
             self.trigger_configure()
             self.trigger_activate()
 
@@ -169,4 +170,4 @@ class PolicyNode(LifecycleNode):
 
 
 def main() -> int:
-    return serve("policy_node", lambda: [PolicyNode()])
+    return run_node(PolicyNode)

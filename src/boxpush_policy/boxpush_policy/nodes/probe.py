@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import rclpy
 from boxpush_msgs.msg import GateState, PolicyStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.executors import SingleThreadedExecutor
@@ -12,18 +11,18 @@ from rclpy.node import Node
 
 from boxpush_core.camera.sight import Sight
 from boxpush_core.command import STOP
-from boxpush_core.dds_ports import avoid_dead_ports
-from boxpush_policy.camera_controls import asked_controls
+from boxpush_policy.driving.pilot import refuse_repeat
 from boxpush_policy.frames import to_input
-from boxpush_policy.nodes.camera import TYPES, Camera
-from boxpush_policy.nodes.commands import TOPIC, base_problem, rival_problem
+from boxpush_policy.health.camera_controls import asked_controls
+from boxpush_policy.health.readiness import Seen
 from boxpush_policy.nodes.control_reader import read_controls
-from boxpush_policy.nodes.serving import steady_timer
-from boxpush_policy.nodes.telemetry import INPUT_TOPIC
-from boxpush_policy.pilot import refuse_repeat
-from boxpush_policy.readiness import Seen
-from boxpush_policy.robot import Robot
-from boxpush_policy.wire import Frame
+from boxpush_policy.onboard.robot import Robot
+from boxpush_ros.node.context import ros
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.camera import TYPES, Camera
+from boxpush_ros.robot.commands import base_problem, rival_problem
+from boxpush_ros.robot.topics import COMMAND_TOPIC, INPUT_TOPIC, POLICY_TOPIC, STATE_TOPIC
+from boxpush_ros.robot.wire import Frame
 
 _MEASURE_S = 1.5
 _SEARCH_S = 0.2
@@ -36,8 +35,8 @@ class _Probe(Node):
         self._gate_on_base = ""
         self._sight = Sight()
         self._camera = Camera(self, camera_topic, self._on_frame, self._note("camera_problem"))
-        self.create_subscription(GateState, "gate/state", self._note("gate"), 1)
-        self.create_subscription(PolicyStatus, "policy/status", self._note("policy"), 1)
+        self.create_subscription(GateState, STATE_TOPIC, self._note("gate"), 1)
+        self.create_subscription(PolicyStatus, POLICY_TOPIC, self._note("policy"), 1)
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 100)
         steady_timer(self, _SEARCH_S, self._camera.search)
 
@@ -60,7 +59,7 @@ class _Probe(Node):
 
     def read_graph(self, stamped: bool) -> None:
         seen = self.seen
-        commanders = self.get_publishers_info_by_topic(self.resolve_topic_name(TOPIC))
+        commanders = self.get_publishers_info_by_topic(self.resolve_topic_name(COMMAND_TOPIC))
         seen.commanders = [commander.node_name for commander in commanders]
         for commander in commanders:
             if commander.node_name == "gate":
@@ -78,25 +77,20 @@ class _Probe(Node):
 
 def observe(namespace: str, camera_topic: str, robot: Robot, wait_s: float) -> Seen:
     """Waits up to `wait_s` for the camera and the gate to be heard, then measures."""
-    context = rclpy.Context()
-    avoid_dead_ports()
-    rclpy.init(args=[], context=context)
-    probe = _Probe(camera_topic, namespace=namespace, context=context)
-    seen, asked = probe.seen, asked_controls(robot.camera).keys()
-    seen.controls = read_controls(probe, robot.camera)
-    executor = SingleThreadedExecutor(context=context)
-    executor.add_node(probe)
+    with ros():
+        probe = _Probe(camera_topic, namespace=namespace)
+        seen, asked = probe.seen, asked_controls(robot.camera).keys()
+        seen.controls = read_controls(probe, robot.camera)
+        executor = SingleThreadedExecutor()
+        executor.add_node(probe)
 
-    def spin(duration_s: float, done: Callable[[], Any]) -> None:
-        deadline_s = time.monotonic() + duration_s
-        while time.monotonic() < deadline_s and not done():
-            executor.spin_once(_SEARCH_S)
+        def spin(duration_s: float, done: Callable[[], Any]) -> None:
+            deadline_s = time.monotonic() + duration_s
+            while time.monotonic() < deadline_s and not done():
+                executor.spin_once(_SEARCH_S)
 
-    try:
         spin(wait_s, lambda: seen.frame and seen.gate and asked <= seen.controls.parameters.keys())
         spin(_MEASURE_S, lambda: False)
         probe.read_graph(robot.stamped)
-        return seen
-    finally:
         probe.destroy_node()
-        context.shutdown()
+        return seen

@@ -6,12 +6,11 @@ from typing import Any
 from sensor_msgs.msg import Image
 
 from boxpush_core.images import Pixels
-from boxpush_policy.board import Finding, Level
+from boxpush_policy.health.board import Finding, Level
 from boxpush_policy.nodes.diagnostics import Diagnostics
-from boxpush_policy.nodes.serving import steady_timer
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.topics import INPUT_TOPIC
 
-# Hidden, so that `ros2 bag record --all` does not take it for a second camera.
-INPUT_TOPIC = "policy/_input"
 _RATE_PERIOD_S = 2.0
 
 

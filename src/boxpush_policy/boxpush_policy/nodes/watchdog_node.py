@@ -6,18 +6,22 @@ from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 
 from boxpush_core.command import Command
-from boxpush_policy.nodes.commands import CommandPublisher
-from boxpush_policy.nodes.serving import serve, steady_timer
-from boxpush_policy.timing import TIMEOUT_S
+from boxpush_policy.driving.timing import TIMEOUT_S
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.base_parameters import BaseParameters
+from boxpush_ros.robot.commands import CommandPublisher
 
 
 class WatchdogNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("watchdog", start_parameter_services=False, **options)
+        stamped = read_parameters(self, BaseParameters).stamped
         self._moving = False
         self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
         events = PublisherEventCallbacks(matched=self._on_listener)
-        self.commands = CommandPublisher(self, event_callbacks=events)
+        self.commands = CommandPublisher(self, stamped, event_callbacks=events)
         self.commands.overhear(self._on_command)
 
     def _on_listener(self, match: Any) -> None:
@@ -36,4 +40,4 @@ class WatchdogNode(Node):
 
 
 def main() -> int:
-    return serve("watchdog_node", lambda: [WatchdogNode()])
+    return run_node(WatchdogNode)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from boxpush_core.cli import Outcome
 from boxpush_core.cli.arguments import between
-from boxpush_core.names import check_namespace, check_topic
+from boxpush_ros.names import check_namespace, check_topic
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,16 +31,16 @@ def run(options: argparse.Namespace) -> Outcome:
     namespace = check_namespace(options.namespace)
 
     from boxpush_policy.model_file import read_model
-    from boxpush_policy.robot import load_robot
+    from boxpush_policy.onboard.robot import load_robot
 
     robot = load_robot(options.robot)
     camera_topic = check_topic(options.camera_topic or robot.camera_topic)
     if options.model:
         read_model(options.model)  # A wrong argument is refused before the wait.
 
-    from boxpush_policy.board import Level
+    from boxpush_policy.health.board import Level
+    from boxpush_policy.health.readiness import judge
     from boxpush_policy.nodes.probe import observe
-    from boxpush_policy.readiness import judge
 
     seen = observe(namespace, camera_topic, robot, options.wait)
     findings = judge(robot, seen, options.model)

@@ -4,17 +4,17 @@ import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
-from boxpush_policy.board import Level
-from boxpush_policy.camera_controls import (
+from boxpush_policy.health.board import Level
+from boxpush_policy.health.camera_controls import (
     METADATA_TOPIC,
     Readings,
     asked_controls,
     control_findings,
 )
+from boxpush_policy.health.readiness import Seen, judge
 from boxpush_policy.nodes.probe import observe
-from boxpush_policy.nodes.serving import steady_timer
-from boxpush_policy.readiness import Seen, judge
-from boxpush_policy.robot import load_robot
+from boxpush_policy.onboard.robot import load_robot
+from boxpush_ros.node.timers import steady_timer
 from ros_harness import wait_for
 
 MOUSE = load_robot("pimouse")

@@ -127,8 +127,8 @@ def test_one_process_drives_several_robots_on_simulated_time(ros, model):
         ("policy_node", {}, "no model given"),
         ("policy_node", {"camera_topic": "a-b"}, "no ROS topic"),
         ("policies_node", {}, "'namespaces'"),
-        ("gate_node", {"max_linear": "fast"}, "'max_linear' must be"),
-        ("gate_node", {"max_linear": 0}, "above zero"),
+        ("gate_node", {"max_linear": "fast"}, "max_linear: Input should be a valid number"),
+        ("gate_node", {"max_linear": 0}, "greater than 0"),
     ],
 )
 def test_a_mistake_gets_one_line(executable, parameters, words):

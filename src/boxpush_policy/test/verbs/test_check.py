@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
-from boxpush_policy.board import Level
-from boxpush_policy.fitness import camera_fit
+from boxpush_policy.health.board import Level
+from boxpush_policy.health.fitness import camera_fit
+from boxpush_policy.health.readiness import Seen, judge
 from boxpush_policy.model_file import ModelInfo
-from boxpush_policy.readiness import Seen, judge
-from boxpush_policy.robot import Robot as RobotFile
-from boxpush_policy.wire import Frame
+from boxpush_policy.onboard.robot import Robot as RobotFile
+from boxpush_ros.robot.wire import Frame
 from ros_harness import Onboard, Robot, image_message, node_command
 from tiny_model import tiny_model
 

@@ -7,18 +7,18 @@ from boxpush_msgs.msg import Score
 from PyQt5.QtCore import pyqtBoundSignal
 from PyQt5.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
-from boxpush_policy.nodes.telemetry import INPUT_TOPIC
+from boxpush_ros.fleet.client import EMERGENCY_STOP
+from boxpush_ros.fleet.orders import SERVICES, Orders
+from boxpush_ros.fleet.vitals import STUCK, Vitals, condition
+from boxpush_ros.names import under
+from boxpush_ros.node.link import Link
+from boxpush_ros.robot.topics import INPUT_TOPIC
 from boxpush_rqt.monitor.fleet_rows import Tone, row, score_text
 from boxpush_rqt.monitor.fleet_table import FleetTable
 from boxpush_rqt.monitor.page import SEARCH_S, Every, Page, button, is_shown
 from boxpush_rqt.monitor.thumbnails import Thumbnails
 from boxpush_rqt.widgets.recording_panel import text_label
-from boxpush_teleop.names import under
-from boxpush_teleop.nodes.fleet import EMERGENCY_STOP
-from boxpush_teleop.nodes.link import Link
-from boxpush_teleop.nodes.orders import SERVICES, Orders
-from boxpush_teleop.nodes.vitals import STUCK, Vitals, condition
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 
 REFRESH_S = 0.2
 SCORE_TOPIC = "/score"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from boxpush_msgs.msg import PolicyStatus, Score
 
-from boxpush_teleop.nodes.fleet import Fleet
-from boxpush_teleop.nodes.orders import Sent
-from boxpush_teleop.nodes.vitals import Vitals, condition
+from boxpush_ros.fleet.client import Fleet
+from boxpush_ros.fleet.orders import Sent
+from boxpush_ros.fleet.vitals import Vitals, condition
 
 COLUMNS = ("robot", "state", "model", "camera", "latency", "command", "health", "last order")
 

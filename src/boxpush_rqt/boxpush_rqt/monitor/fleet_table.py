@@ -9,10 +9,10 @@ from PyQt5.QtGui import QColor, QPixmap
 from PyQt5.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from boxpush_core.images import Pixels
+from boxpush_ros.names import natural_order
 from boxpush_rqt.monitor import thumbnails
 from boxpush_rqt.monitor.fleet_rows import COLUMNS, Cell
 from boxpush_rqt.widgets.frame_view import to_qimage
-from boxpush_teleop.names import natural_order
 
 _PICTURE_LASTS_S = 2.0
 # Each column fits such a text. Measuring the cells at each change would be slow, and jumpy.

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from PyQt5.QtCore import Qt
 from PyQt5.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from boxpush_teleop.names import natural_order
-from boxpush_teleop.nodes.fleet import Fleet
-from boxpush_teleop.nodes.link import Link
+from boxpush_ros.fleet.client import Fleet
+from boxpush_ros.names import natural_order
+from boxpush_ros.node.link import Link
 
 TICK_S = 0.04
 SEARCH_S = 1.0

@@ -11,20 +11,20 @@ from PyQt5.QtWidgets import QHBoxLayout, QVBoxLayout
 from rclpy.qos import qos_profile_sensor_data
 
 from boxpush_core.command import Limits
-from boxpush_policy.nodes.commands import to_command
-from boxpush_policy.nodes.telemetry import INPUT_TOPIC
+from boxpush_ros.fleet.client import STALE_AFTER_S, Fleet
+from boxpush_ros.names import under
+from boxpush_ros.node.link import Link
+from boxpush_ros.robot.commands import to_command
+from boxpush_ros.robot.listeners import listen_to_frames
+from boxpush_ros.robot.topics import COMMAND_TOPIC, INPUT_TOPIC, POLICY_COMMAND_TOPIC, POLICY_TOPIC
 from boxpush_rqt.monitor.fleet_rows import model_name
 from boxpush_rqt.monitor.page import SEARCH_S, Every, RobotPage
-from boxpush_rqt.robot_feed import listen_to_frames
 from boxpush_rqt.widgets.frame_view import FrameView
 from boxpush_rqt.widgets.recording_panel import text_label
 from boxpush_rqt.widgets.strip_chart import StripChart
-from boxpush_teleop.names import under
-from boxpush_teleop.nodes.fleet import POLICY_TOPIC, STALE_AFTER_S, Fleet
-from boxpush_teleop.nodes.link import Link
 
 _REDRAW_S = 0.2
-_COMMAND_TOPICS = ("policy/cmd_vel", "cmd_vel")  # behind a gate, or alone
+_COMMAND_TOPICS = (POLICY_COMMAND_TOPIC, COMMAND_TOPIC)  # behind a gate, or alone
 
 
 class PolicyPage(RobotPage):

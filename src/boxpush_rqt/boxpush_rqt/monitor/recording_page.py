@@ -9,17 +9,15 @@ from PyQt5.QtWidgets import QHBoxLayout, QLabel, QLineEdit
 from std_srvs.srv import Trigger
 
 from boxpush_core.errors import UserError
-from boxpush_core.names import check_topic
+from boxpush_ros.names import check_topic, under
+from boxpush_ros.node.link import Link
+from boxpush_ros.robot.topics import OPERATOR_TOPIC, RECORDING_TOPIC, STATE_TOPIC
 from boxpush_rqt.monitor.page import RobotPage, button
-from boxpush_rqt.robot_feed import RobotFeed
-from boxpush_rqt.watch_window import WatchWindow
+from boxpush_rqt.watch.robot_feed import RobotFeed
+from boxpush_rqt.watch.window import WatchWindow
 from boxpush_rqt.widgets.recording_panel import text_label
-from boxpush_teleop.intent import Press
-from boxpush_teleop.names import under
-from boxpush_teleop.nodes.fleet import STATE_TOPIC
-from boxpush_teleop.nodes.link import Link
-from boxpush_teleop.nodes.operator_link import press_service
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_teleop.devices.intent import Press
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 
 ANSWER_WITHIN_S = 2.0
 _TITLES = {
@@ -35,7 +33,7 @@ class RecordingPage(RobotPage):
     """It sends nothing on `operator`: teleop alone keeps the marks, and holds the robot."""
 
     def __init__(self, camera_topic: str = CAMERA_TOPIC) -> None:
-        super().__init__("Recording", [STATE_TOPIC, "operator", "recording_status"])
+        super().__init__("Recording", [STATE_TOPIC, OPERATOR_TOPIC, RECORDING_TOPIC])
         self._camera_topic = camera_topic
         self.camera = QLineEdit(camera_topic)
         self.camera.editingFinished.connect(self._use_camera)
@@ -59,8 +57,7 @@ class RecordingPage(RobotPage):
     def connect_robot(self, link: Link, robot: str) -> None:
         self.watch.feed = self._feed = RobotFeed(link.node, robot, self._camera_topic)
         self._clients = {
-            press: link.node.create_client(Trigger, under(robot, press_service(press)))
-            for press in Press
+            press: link.node.create_client(Trigger, under(robot, press.service)) for press in Press
         }
 
     def disconnect_robot(self) -> None:

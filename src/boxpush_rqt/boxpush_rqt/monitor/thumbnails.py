@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from boxpush_core.camera.mount import upright
-from boxpush_core.images import Pixels
-from boxpush_policy.frames import BadFrame, to_input
-from boxpush_policy.nodes.telemetry import INPUT_TOPIC
-from boxpush_rqt.robot_feed import listen_to_frames, listen_to_mount
-from boxpush_teleop.nodes.link import Link
+from boxpush_core.images import BadFrame, Pixels
+from boxpush_policy.frames import to_input
+from boxpush_ros.node.link import Link
+from boxpush_ros.robot.listeners import listen_to_frames, listen_to_mount
+from boxpush_ros.robot.topics import INPUT_TOPIC
 
 WIDTH, HEIGHT = 64, 48
 

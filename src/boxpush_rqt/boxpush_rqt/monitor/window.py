@@ -2,10 +2,10 @@
 
 from PyQt5.QtWidgets import QTabWidget
 
+from boxpush_ros.fleet.client import EMERGENCY_STOP
 from boxpush_rqt.monitor.fleet_page import FleetPage
 from boxpush_rqt.monitor.policy_page import PolicyPage
 from boxpush_rqt.monitor.recording_page import RecordingPage
-from boxpush_teleop.nodes.fleet import EMERGENCY_STOP
 
 
 class MonitorWindow(QTabWidget):

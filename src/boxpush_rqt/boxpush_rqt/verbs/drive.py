@@ -12,9 +12,9 @@ from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
 from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
-from boxpush_teleop.marker import Marker
-from boxpush_teleop.mix import USUAL_MIX, kind, mix
-from boxpush_teleop.recorder import next_bag
+from boxpush_teleop.operating.episodes import Episodes
+from boxpush_teleop.recording.mix import USUAL_MIX, kind, mix
+from boxpush_teleop.recording.recorder import next_bag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> Outcome:
         raise UserError("in the dynamic kind the other robots run a policy: give --model.")
     from boxpush_core.arena import load_arena
     from boxpush_policy.model_file import read_model
-    from boxpush_teleop.pad import load_layout
+    from boxpush_teleop.devices.pad import load_layout
 
     layout, arena = load_layout(options.pad), load_arena(options.task)
     if options.model:
@@ -66,12 +66,12 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_core.bag_writer import BagWriter
     from boxpush_policy.policy import Policy
     from boxpush_rqt.application import application, run_window
-    from boxpush_rqt.controls import Controls
-    from boxpush_rqt.drive_window import DriveWindow
-    from boxpush_rqt.gamepad import Gamepad
-    from boxpush_rqt.simulated_drive import TICK_S, Scenes, SimulatedDrive
+    from boxpush_rqt.drive.controls import Controls
+    from boxpush_rqt.drive.gamepad import Gamepad
+    from boxpush_rqt.drive.simulated_drive import TICK_S, Scenes, SimulatedDrive
+    from boxpush_rqt.drive.window import DriveWindow
     from boxpush_sim.drivers import PolicyDriver
-    from boxpush_teleop.tally import Tally, count_earlier
+    from boxpush_teleop.recording.tally import Tally, count_earlier
 
     controls = Controls(layout, Limits())
     policy = PolicyDriver(Policy.load(options.model, upside_down=False)) if options.model else None
@@ -85,7 +85,7 @@ def run(options: argparse.Namespace) -> Outcome:
     tally.earlier = count_earlier(path)
     with BagWriter(path) as bag:
         drive = SimulatedDrive(
-            scenes, controls, Marker(first, options.view, kinds=kinds), tally, bag
+            scenes, controls, Episodes(first, options.view, kinds=kinds), tally, bag
         )
         window = DriveWindow(drive, controls, Gamepad())
         run_window(window, window.tick, TICK_S)

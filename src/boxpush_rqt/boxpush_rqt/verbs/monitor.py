@@ -3,8 +3,8 @@
 import argparse
 
 from boxpush_core.cli import Outcome
-from boxpush_core.names import check_namespace, check_topic
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_ros.names import check_namespace, check_topic
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,13 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
+    from boxpush_ros.node.context import ros
     from boxpush_rqt.application import application, run_window
     from boxpush_rqt.monitor.page import TICK_S
     from boxpush_rqt.monitor.window import MonitorWindow
-    from boxpush_teleop.nodes.running import ros
 
     qt = application()
-    with ros([]):
+    with ros():
         window = MonitorWindow(options.camera_topic)
         if options.namespace:
             window.policy.choose(options.namespace)

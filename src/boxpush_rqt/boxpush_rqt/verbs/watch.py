@@ -3,8 +3,8 @@
 import argparse
 
 from boxpush_core.cli import Outcome
-from boxpush_core.names import check_namespace, check_topic
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_ros.names import check_namespace, check_topic
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 
 REFRESH_PERIOD_S = 0.02
 
@@ -20,14 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
+    from boxpush_ros.node.context import ros
+    from boxpush_ros.node.link import Link
     from boxpush_rqt.application import application, run_window
-    from boxpush_rqt.robot_feed import RobotFeed
-    from boxpush_rqt.watch_window import WatchWindow
-    from boxpush_teleop.nodes.link import Link
-    from boxpush_teleop.nodes.running import ros
+    from boxpush_rqt.watch.robot_feed import RobotFeed
+    from boxpush_rqt.watch.window import WatchWindow
 
     qt = application()
-    with ros([]):
+    with ros():
         link = Link("watch")
         feed = RobotFeed(link.node, options.namespace, options.camera_topic)
         window = WatchWindow(feed)

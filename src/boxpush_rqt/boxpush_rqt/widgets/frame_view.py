@@ -8,8 +8,8 @@ from PyQt5.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PyQt5.QtWidgets import QWidget
 
 from boxpush_core.camera.mount import upright
-from boxpush_core.images import Pixels
-from boxpush_policy.frames import BadFrame, size_of, to_input
+from boxpush_core.images import BadFrame, Pixels
+from boxpush_policy.frames import size_of, to_input
 
 
 def to_qimage(rgb: Pixels) -> QImage:

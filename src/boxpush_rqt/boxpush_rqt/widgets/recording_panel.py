@@ -6,7 +6,7 @@ from PyQt5.QtCore import Qt
 from PyQt5.QtWidgets import QFormLayout, QLabel, QProgressBar, QWidget
 
 from boxpush_core.labels.marks import KINDS
-from boxpush_teleop.status import Status
+from boxpush_teleop.recording.status import Status
 
 
 def text_label(text: str = "", style: str = "") -> QLabel:

@@ -5,7 +5,7 @@ from PyQt5.QtWidgets import QApplication
 
 from boxpush_rqt.monitor.fleet_rows import COLUMNS
 from boxpush_rqt.monitor.window import MonitorWindow
-from boxpush_teleop.recorder import CAMERA_TOPIC
+from boxpush_teleop.recording.recorder import CAMERA_TOPIC
 from live_fleet import ros
 from ros_harness import wait_for
 from tiny_model import tiny_model

@@ -15,9 +15,9 @@ from std_msgs.msg import Float32
 
 from boxpush_core.images import to_jpeg
 from boxpush_eval.nodes.score_node import ScoreNode
-from boxpush_policy.gate import Cause
+from boxpush_policy.driving.gate import Cause
 from boxpush_policy.nodes.gate_node import GateNode
-from boxpush_policy.nodes.serving import steady_timer
+from boxpush_ros.node.timers import steady_timer
 from boxpush_rqt.monitor.fleet_rows import COLUMNS, Tone
 from live_fleet import LiveFleet, frozen
 from overhead_drawing import CORNER_WORDS, delivery

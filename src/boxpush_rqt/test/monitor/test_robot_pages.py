@@ -6,10 +6,10 @@ from sensor_msgs.msg import Joy
 
 from boxpush_policy.frames import to_input
 from boxpush_policy.nodes.policy_node import PolicyNode
-from boxpush_policy.nodes.serving import steady_timer
 from boxpush_policy.policy import Policy
+from boxpush_ros.node.timers import steady_timer
 from boxpush_rqt.widgets.frame_view import to_qimage
-from boxpush_teleop.intent import Press
+from boxpush_teleop.devices.intent import Press
 from boxpush_teleop.nodes.teleop_node import TeleopNode
 from joy_reports import DEAD_MAN, START, report
 from live_fleet import LiveFleet, frozen

@@ -14,8 +14,8 @@ from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
 from boxpush_policy.frames import to_input
 from boxpush_policy.policy import Policy
+from boxpush_sim.bridge.simulator import SimulatorNode
 from boxpush_sim.drivers import PolicyDriver, fleet_commands
-from boxpush_sim.nodes.simulator_node import SimulatorNode
 from boxpush_sim.simulation import Simulation
 from ros_harness import Ros, node_command, wait_for
 from staged import staged
@@ -65,7 +65,7 @@ def test_one_command_keeps_its_own_robot_turning(kind):
 
 
 def test_policy_nodes_in_lockstep_drive_as_evaluation_does(tmp_path, monkeypatch):
-    monkeypatch.setattr("boxpush_sim.nodes.simulator_node._LOCKSTEP_LIMIT_S", 3.0)
+    monkeypatch.setattr("boxpush_sim.bridge.simulator._LOCKSTEP_LIMIT_S", 3.0)
     model = tmp_path / "policy.tflite"
     tiny_model(model)
     poses = []
@@ -89,7 +89,7 @@ def test_policy_nodes_in_lockstep_drive_as_evaluation_does(tmp_path, monkeypatch
 
 @pytest.mark.parametrize(
     ("parameter", "words"),
-    [({"robots": 0}, "from 1 to"), ({"task": "nowhere"}, "no arena"), ({"width": 0}, "'width'")],
+    [({"robots": 0}, "from 1 to"), ({"task": "nowhere"}, "no arena"), ({"width": 0}, "width:")],
 )
 def test_a_bad_parameter_gets_one_line(parameter, words):
     command = node_command("simulator_node", package="boxpush_sim", **parameter)

@@ -2,16 +2,17 @@
 
 import time
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
-from boxpush_teleop.intent import Intent
-from boxpush_teleop.keys import MARKS_HELP, TerminalKeys
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_teleop.devices.intent import Intent
+from boxpush_teleop.devices.keys import MARKS_HELP, TerminalKeys
+from boxpush_teleop.devices.terminal import Terminal
 from boxpush_teleop.nodes.operator_link import OperatorLink
-from boxpush_teleop.nodes.running import read_parameters, run_node
-from boxpush_teleop.parameters import DriveParameters
-from boxpush_teleop.station import Station
-from boxpush_teleop.terminal import Terminal
+from boxpush_teleop.nodes.parameters import DriveParameters
+from boxpush_teleop.operating.station import Station
 
 READ_PERIOD_S = 0.02
 HELP = f"""\
@@ -33,11 +34,11 @@ class KeyboardNode(Node):
         self._terminal = Terminal()
         self._keys = TerminalKeys(parameters.limits)
         self._station = Station(
-            self._keys, parameters.limits, parameters.marker(), self._terminal.say
+            self._keys, parameters.limits, parameters.episodes(), self._terminal.say
         )
         self._link = OperatorLink(self, self._station)
         self._terminal.say(f"Driving {self.get_namespace()}\n{HELP}")
-        self.create_timer(READ_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, READ_PERIOD_S, self._tick)
 
     def destroy_node(self) -> None:
         self._link.close()

@@ -5,21 +5,18 @@ from functools import partial
 from typing import Any
 
 from boxpush_msgs.msg import Operator, RecordingStatus, Verdict
-from rclpy.clock import Clock, ClockType
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import Trigger
 
 from boxpush_core.labels.marks import OperatorState
-from boxpush_teleop.intent import Press
-from boxpush_teleop.nodes.gate_listener import listen_to_gate
-from boxpush_teleop.station import SEND_PERIOD_S, Station
-from boxpush_teleop.status import Status
-
-
-def press_service(press: Press) -> str:
-    return f"operator/{press.value}"
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.listeners import listen_to_gate
+from boxpush_ros.robot.topics import OPERATOR_TOPIC, RECORDING_TOPIC
+from boxpush_teleop.devices.intent import Press
+from boxpush_teleop.operating.station import SEND_PERIOD_S, Station
+from boxpush_teleop.recording.status import Status
 
 
 def to_message(state: OperatorState) -> Operator:
@@ -31,15 +28,15 @@ class OperatorLink:
     def __init__(self, node: Node, station: Station) -> None:
         self._station = station
         # Depth 1: after a Wi-Fi stall only the newest command may reach the robot.
-        self._publisher = node.create_publisher(Operator, "operator", 1)
+        self._publisher = node.create_publisher(Operator, OPERATOR_TOPIC, 1)
         node.create_subscription(
-            RecordingStatus, "recording_status", self._on_status, qos_profile_sensor_data
+            RecordingStatus, RECORDING_TOPIC, self._on_status, qos_profile_sensor_data
         )
         listen_to_gate(node, node.get_namespace(), station.gate)
-        node.create_timer(SEND_PERIOD_S, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(node, SEND_PERIOD_S, self._tick)
         # Windows press through these, since a second sender would have marks of its own.
         for press in Press:
-            node.create_service(Trigger, press_service(press), partial(self._on_press, press))
+            node.create_service(Trigger, press.service, partial(self._on_press, press))
 
     def send_news(self) -> None:
         now_s = time.monotonic()

@@ -6,21 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from boxpush_msgs.msg import GateState, Operator, RecordingStatus
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.errors import UserError
 from boxpush_core.labels.marks import OperatorState
-from boxpush_core.names import check_topic
-from boxpush_teleop.health import BagHealth, CameraHealth, disk_problems
-from boxpush_teleop.mix import mix
-from boxpush_teleop.names import under
-from boxpush_teleop.nodes.running import read_parameters, run_node
-from boxpush_teleop.parameters import RecordingParameters
-from boxpush_teleop.recorder import recorder_name
-from boxpush_teleop.tally import Tally, count_earlier
+from boxpush_ros.names import check_topic, under
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.topics import OPERATOR_TOPIC, RECORDING_TOPIC, STATE_TOPIC
+from boxpush_teleop.nodes.parameters import RecordingParameters
+from boxpush_teleop.recording.health import BagHealth, CameraHealth, disk_problems
+from boxpush_teleop.recording.mix import mix
+from boxpush_teleop.recording.recorder import recorder_name
+from boxpush_teleop.recording.tally import Tally, count_earlier
 
 STATUS_PERIOD_S = 0.25
 SYNC_PERIOD_S = 1.0
@@ -36,7 +37,7 @@ class RecordingNode(Node):
             raise UserError("the parameter bag names no recording: use record.launch.py.")
         robot = self.get_namespace()
         camera = under(robot, check_topic(parameters.camera_topic))
-        self._well_s = dict.fromkeys([camera, under(robot, "operator")], time.monotonic())
+        self._well_s = dict.fromkeys([camera, under(robot, OPERATOR_TOPIC)], time.monotonic())
         self._low_disk_gb = parameters.low_disk_gb
         self._camera = CameraHealth(camera)
         self._files = BagHealth(self._bag)
@@ -45,11 +46,10 @@ class RecordingNode(Node):
         self._write_error = ""
         kind = CompressedImage if camera.endswith("/compressed") else Image
         self.create_subscription(kind, camera, self._on_frame, qos_profile_sensor_data)
-        self.create_subscription(Operator, "operator", self._on_operator, 10)
-        self.create_subscription(GateState, "gate/state", self._on_gate, 10)
-        self._publisher = self.create_publisher(RecordingStatus, "recording_status", 1)
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(STATUS_PERIOD_S, self._report, clock=steady)
+        self.create_subscription(Operator, OPERATOR_TOPIC, self._on_operator, 10)
+        self.create_subscription(GateState, STATE_TOPIC, self._on_gate, 10)
+        self._publisher = self.create_publisher(RecordingStatus, RECORDING_TOPIC, 1)
+        steady_timer(self, STATUS_PERIOD_S, self._report)
         # An SD card can take seconds over either.
         for slow_work in (self._count_earlier, self._sync):
             threading.Thread(target=slow_work, daemon=True).start()

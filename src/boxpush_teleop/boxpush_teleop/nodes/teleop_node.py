@@ -3,17 +3,18 @@
 import time
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Joy, JoyFeedback
 
 from boxpush_core.errors import UserError
+from boxpush_ros.node.parameters import read_parameters
+from boxpush_ros.node.running import run_node
+from boxpush_ros.node.timers import steady_timer
+from boxpush_teleop.devices.pad import Pad, load_layout
 from boxpush_teleop.nodes.operator_link import OperatorLink
-from boxpush_teleop.nodes.running import read_parameters, run_node
-from boxpush_teleop.pad import Pad, load_layout
-from boxpush_teleop.parameters import PadParameters
-from boxpush_teleop.station import SEND_PERIOD_S, Station
+from boxpush_teleop.nodes.parameters import PadParameters
+from boxpush_teleop.operating.station import SEND_PERIOD_S, Station
 
 SUMMARY_PERIOD_S = 5.0
 
@@ -23,15 +24,14 @@ class TeleopNode(Node):
         super().__init__("teleop", **options)
         parameters = read_parameters(self, PadParameters)
         self._pad = Pad(load_layout(parameters.pad), parameters.limits)
-        self._station = Station(self._pad, parameters.limits, parameters.marker(), self._say)
+        self._station = Station(self._pad, parameters.limits, parameters.episodes(), self._say)
         self._link = OperatorLink(self, self._station)
         self._pad_was_live = False
         self._summary = ""
         self._feedback = self.create_publisher(JoyFeedback, "joy/set_feedback", 10)
         self._joy = self.create_subscription(Joy, "joy", self._on_joy, qos_profile_sensor_data)
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(SEND_PERIOD_S, self._tick, clock=steady)
-        self.create_timer(SUMMARY_PERIOD_S, self._summarise, clock=steady)
+        steady_timer(self, SEND_PERIOD_S, self._tick)
+        steady_timer(self, SUMMARY_PERIOD_S, self._summarise)
 
     def destroy_node(self) -> None:
         self._link.close()

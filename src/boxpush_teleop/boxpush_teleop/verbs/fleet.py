@@ -11,9 +11,8 @@ from boxpush_core.cli import Outcome
 from boxpush_core.cli.arguments import between
 from boxpush_core.cli.tables import printable, table
 from boxpush_core.errors import UserError
-from boxpush_core.names import check_namespace
-from boxpush_teleop.hasty_stop import TIMEOUT_S, Stop, read_stop, timeout
-from boxpush_teleop.names import natural_order
+from boxpush_ros.names import check_namespace, natural_order
+from boxpush_teleop.fleet.stop_arguments import TIMEOUT_S, Stop, read_stop, timeout
 
 ACTIONS = {
     "list": "show each robot's state, and who drives it",
@@ -72,8 +71,8 @@ def run(options: argparse.Namespace) -> Outcome:
     if action != "list" and not (options.all or robots):
         raise UserError(f"say which robots to {action}: give their namespaces, or --all.")
     if action == "start" and options.seconds is None:
-        return _attend(robots, options.timeout)
-    from boxpush_teleop.nodes.fleet_calls import connect
+        return _supervise(robots, options.timeout)
+    from boxpush_ros.fleet.calls import connect
 
     with connect(options.timeout) as fleet:
         if action == "list":
@@ -86,7 +85,7 @@ def run(options: argparse.Namespace) -> Outcome:
 
 
 def _stop(stop: Stop) -> Outcome:
-    from boxpush_teleop.nodes.fleet_calls import connect
+    from boxpush_ros.fleet.calls import connect
 
     def tell(robot: str, answer: Any) -> None:
         # The table waits for the last robot, and whoever stops a fleet must know sooner.
@@ -103,10 +102,10 @@ def _stop(stop: Stop) -> Outcome:
     return Outcome("\n".join(lines), document, exit_code or int(bool(stop.complaints)))
 
 
-def _attend(robots: list[str], timeout_s: float) -> Outcome:
-    from boxpush_teleop.nodes.attending import attend
+def _supervise(robots: list[str], timeout_s: float) -> Outcome:
+    from boxpush_teleop.fleet.supervision import supervise
 
-    record = attend(robots, timeout_s)
+    record = supervise(robots, timeout_s)
     ends = record.ended_before | {robot: stop.message for robot, stop in record.stops.items()}
     rows = _rows(record.starts)
     for robot, row in rows.items():

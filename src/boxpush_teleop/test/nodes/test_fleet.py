@@ -5,7 +5,7 @@ import time
 import pytest
 
 from boxpush_policy.nodes.gate_node import GateNode
-from boxpush_teleop.nodes.fleet_calls import FleetCalls
+from boxpush_ros.fleet.calls import FleetCalls
 from ros_harness import Ros
 
 
@@ -76,7 +76,7 @@ def test_another_make_of_dds_is_stopped_by_topic_and_never_started(ros, boxpush,
 
 def test_a_stop_waits_for_no_import_that_it_does_not_need():
     program = "import sys, boxpush_core.cli, boxpush_teleop.verbs.fleet"
-    program += ", boxpush_teleop.nodes.fleet_calls; print(*sys.modules)"
+    program += ", boxpush_ros.fleet.calls; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "rclpy" in loaded and not {"pydantic", "ruamel.yaml", "rosbags"} & set(loaded)
 

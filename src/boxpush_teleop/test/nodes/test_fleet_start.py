@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from boxpush_policy.gate import Cause
+from boxpush_policy.driving.gate import Cause
 from boxpush_policy.nodes.gate_node import GateNode
 from programs import needs
 from ros_harness import Ros, node_command, wait_for

@@ -1,0 +1,1 @@
+"""Who may drive, and when the policy must not."""

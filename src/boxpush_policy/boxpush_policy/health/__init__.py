@@ -1,0 +1,1 @@
+"""Whether a robot, its computer and its camera are fit to drive."""

@@ -1,0 +1,1 @@
+"""From a robot's YAML file to the nodes that onboard.launch.py starts."""

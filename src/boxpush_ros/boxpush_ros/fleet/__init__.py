@@ -1,0 +1,1 @@
+"""The fleet client: finds robots, gives them orders and holds their leases."""

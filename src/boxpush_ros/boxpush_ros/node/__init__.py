@@ -1,0 +1,1 @@
+"""How a node is set up, given its parameters, run and ended."""

@@ -1,0 +1,1 @@
+"""The link to one robot: its topics, its camera and its base."""

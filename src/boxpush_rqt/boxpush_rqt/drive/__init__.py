@@ -1,0 +1,1 @@
+"""`boxpush drive`: a person drives a simulated robot."""

@@ -1,0 +1,1 @@
+"""`boxpush watch`: a live robot's picture and recording."""

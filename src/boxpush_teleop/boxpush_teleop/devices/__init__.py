@@ -1,0 +1,1 @@
+"""What a person holds: a pad, or the keys of a terminal."""

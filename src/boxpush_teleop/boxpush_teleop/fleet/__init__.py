@@ -1,0 +1,1 @@
+"""The parts of `boxpush fleet` that face a person."""

@@ -1,0 +1,1 @@
+"""The recorder on the robot, and how its recording is going."""
