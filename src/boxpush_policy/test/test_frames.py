@@ -205,7 +205,7 @@ TABLES, SCAN, HALF = JPEG.find(b"\xff\xc4"), JPEG.find(b"\xff\xda"), len(JPEG) /
 END = b"\xff\xd9"
 QUIRKS = {
     "no Huffman tables": JPEG[:TABLES] + JPEG[SCAN:],
-    "no end episodes": JPEG[:-2],
+    "no end marker": JPEG[:-2],
     "zeros after the end": JPEG + bytes(999),
     "zeros before the end": JPEG[:-2] + bytes(999) + END,
     "stray bytes before the end": JPEG[:-2] + bytes(range(1, 30)) + END,

@@ -18,7 +18,7 @@ from boxpush_ros.robot.topics import DETAIL_TOPIC, STATE_TOPIC
 
 
 class GateListener(Protocol):
-    limits: Limits
+    limits: Limits | None
 
     def heard(self, emergency_stopped: bool, now_s: float) -> None: ...
 
