@@ -11,7 +11,7 @@ from rclpy.node import Node
 from boxpush_ros.node import parameters
 from boxpush_ros.node.context import ros
 
-NODES = sorted((Path(__file__).parents[1] / "src").glob("*/*/nodes/*_node.py"))
+NODES = sorted((Path(__file__).parents[1] / "src").glob("*/boxpush_*/nodes/*_node.py"))
 
 
 class Declared(Exception):
