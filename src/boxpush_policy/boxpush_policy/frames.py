@@ -17,9 +17,8 @@ _BAYER = re.compile(r"bayer_(rggb|bggr|gbrg|grbg)(8|16)")
 # image_transport names a second encoding if it has converted the mosaic, and none if it has not.
 _COMPRESSED_MOSAIC = re.compile(_BAYER.pattern + r"(; *\w+ compressed *(bayer\w+)?)?")
 _FILE_START = re.compile(rb"\xff\xd8\xff(.\0.(JFIF|AVI1)|\xe1..Exif|\xdb\0[C\x84])|\x89PNG", re.S)
-_PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3} | dict.fromkeys(
-    ["yuv422_yuy2", "yuyv", "yuv422", "uyvy"], 2
-)
+_FIRST_LUMA = {"yuv422_yuy2": 0, "yuyv": 0, "yuv422": 1, "uyvy": 1}  # Which byte of a row.
+_PIXEL_BYTES = {"mono8": 1, "rgb8": 3, "bgr8": 3} | dict.fromkeys(_FIRST_LUMA, 2)
 _PLANES = {"nv12": 1.5, "nv21": 1.5, "nv24": 3}  # The rows of data for each row of the picture.
 _TORN_SHARE = 0.05
 
@@ -95,6 +94,29 @@ def _read_raw(image: Any, encoding: str, data: Pixels, out: Pixels, full_range: 
             f"a frame that is called {encoding} has {step // width} bytes to a pixel: "
             "check the camera driver's settings."
         )
+    if encoding in _FIRST_LUMA and _has_luma_for_chroma(
+        data[: height * step].reshape(height, step)[:, : width // 2 * 4], _FIRST_LUMA[encoding]
+    ):
+        other = "yuv422_yuy2" if _FIRST_LUMA[encoding] else "yuv422"
+        raise ValueError(
+            f"a frame that is called {encoding} has the byte order of {other}: "
+            "check the camera driver's settings."
+        )
+
+
+def _has_luma_for_chroma(rows: Pixels, first_luma: int) -> bool:
+    """Two neighbours' brightness rises and falls together, and far more than their colour does."""
+    pairs = rows.reshape(len(rows), -1, 4)[:: len(rows) // 12 + 1, :: rows.shape[1] // 48 + 1]
+    if not pairs.size:
+        return False
+    values = pairs.reshape(-1, 4).astype(np.float32)
+    values -= values.mean(axis=0)
+    spread = values.T @ values / len(values)
+    luma, u, v = first_luma, 1 - first_luma, 3 - first_luma
+    shared = float(spread[u, v])
+    return bool(
+        shared > 0.4 * (spread[u, u] + spread[v, v]) and shared > 25 + 2 * spread[luma, luma]
+    )
 
 
 def _ends_in_zeros(data: Pixels, step: int) -> bool:

@@ -273,6 +273,18 @@ def test_bytes_that_are_not_what_the_frame_says_are_refused(size):
             to_input(wrong)
 
 
+@pytest.mark.parametrize(("first", "right", "wrong"), [(0, "yuyv", "yuv422"), (1, "uyvy", "yuyv")])
+def test_yuv_in_the_other_byte_order_is_refused(first, right, wrong):
+    rgb = scene(160, 120) // 4 + np.arange(120, dtype=np.uint8)[:, None, None]
+    yuv = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV)
+    data = np.empty((120, 160, 2), np.uint8)
+    data[..., first], data[..., 1 - first] = yuv[..., 0], yuv[:, ::2, 1:].reshape(120, 160)
+    frame = RawImage.from_rgb(yuv)._replace(encoding=right, step=320, data=data.ravel())
+    to_input(frame)
+    with pytest.raises(BadFrame, match="byte order"):
+        to_input(frame._replace(encoding=wrong))
+
+
 def test_a_drivers_padding_is_not_taken_for_a_fault():
     rgb = scene(96, 72)
     frame = RawImage.from_rgb(rgb)

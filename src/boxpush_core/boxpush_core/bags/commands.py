@@ -19,6 +19,8 @@ from boxpush_core.labels.marks import OperatorState
 from boxpush_core.labels.operator_log import OperatorLog
 from boxpush_core.labels.twist_log import TwistLog
 
+_EDGE_FRAMES = 10  # So few may be left of a fight whose first and last turns went unnoticed.
+
 
 class MessageTimes(NamedTuple):
     """For each message of the bag, by its position, on clocks that never step back."""
@@ -87,8 +89,9 @@ class CommandReader:
                 cause = no_demonstration("the gate", self.topic)
                 raise NoDemonstration(f"{self._bag.path} {cause}")
             labels.fate[~by_person & (labels.fate != Fate.EMERGENCY_STOP)] = Fate.NOT_DRIVEN
-        shared = Fate.TWO_SENDERS in labels.fate or self._twists.strays
-        if shared and not labels.actions[labels.is_sample].any():
+        moving = np.count_nonzero(labels.actions[labels.is_sample].any(axis=1))
+        contested = np.count_nonzero(labels.fate == Fate.TWO_SENDERS)
+        if moving < min(contested, _EDGE_FRAMES) or (self._twists.strays and not moving):
             raise NoDemonstration(
                 f"{self._bag.path} has two senders that take turns on {self.topic.name}, so the "
                 "base obeyed neither: end the other one ('ros2 topic info -v' names both), and "

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 import boxpush_core
+from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import Bag, no_messages
 from boxpush_core.bags.camera import Frame, read_frames
 from boxpush_core.bags.clocks import timeline
@@ -233,6 +234,9 @@ class _Reader:
         since_s, until_s = timeline.stretch_around(frames_s, times.robot_s, pause_s)
         labels = self._commands.label(times, moments_s, since_s, self._pictures.moved)
         self._pictures.apply(labels, self._commands.sent(labels, times, moments_s))
+        # Our own teleop shows its operator the picture, and counts a push that is stuck.
+        if self._commands.topic.type != types.OPERATOR:
+            labels.withhold(self._pictures.halted(labels), Fate.STANDING)
         labels.end_with_recording(moments_s, until_s)
         return labels
 

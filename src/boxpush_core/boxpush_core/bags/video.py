@@ -77,8 +77,9 @@ class VideoDecoder(Generic[Place]):
         if self._codec is None or self._codec.name != name:
             yield from self.lose()
             self._codec = self._av.CodecContext.create(name, "r")
-            # Decoding several frames at once would report an error at a later packet.
-            self._codec.thread_type = "SLICE"
+            # Decoding several frames at once would report an error at a later packet. Several
+            # slices of H.264 at once would report none.
+            self._codec.thread_type = "SLICE" if name == "hevc" else "NONE"
             checks = "crccheck+bitstream+buffer+explode"
             self._codec.options = {"err_detect": checks, "max_pixels": str(_MOST_PIXELS)}
         data = bytes(packet.data)

@@ -20,7 +20,7 @@ SLOW = Command(0.03, 0.15)  # Time under a slower command counts only in proport
 
 _LONGEST_STEP_S = 0.4  # After a gap in the frames, nobody knows what the robot did.
 _BUFFERS = 8  # A driver that hangs may go round this many old pictures.
-_SETTLED_SHARE = 0.015  # Of a picture's bytes.
+_SETTLED_SHARE = 0.03  # Of a picture's bytes.
 
 _ROWS, _COLUMNS = 18, 24
 _EDGE, _CHANGE = 0.08, 0.03  # Of the contrast between two cells, as the logarithm of their ratio.
@@ -36,12 +36,13 @@ class Sight:
 
     `blind_since_s` is the time of the first frame of the present blind spell. A frozen picture is
     noticed some frames after that. `unmoved_s` is for how long the robot has been told to move
-    while its view stood still.
+    while its view stood still. `cells` is the last picture's brightness on a coarse grid.
     """
 
     def __init__(self) -> None:
         self.blind_since_s: float | None = None
         self.unmoved_s = 0.0
+        self.cells: Floats = np.zeros((0, 0), np.float32)
         self._time_s: float | None = None
         self._repeats = _Repeats()
         self._landmarks: _Landmarks | None = None
@@ -56,7 +57,7 @@ class Sight:
         pace = max(abs(command.linear) / SLOW.linear, abs(command.angular) / SLOW.angular)
         driven_s = min(max(step_s, 0.0), _LONGEST_STEP_S) * min(1.0, pace)
 
-        cells = _cells(pixels, _ROWS, _COLUMNS)
+        cells = self.cells = _cells(pixels, _ROWS, _COLUMNS)
         frozen = self._repeats.add(pixels, time_s, driven_s, command.linear)
         reason = _blankness(pixels, cells) or (FROZEN if frozen else "")
         if not reason:

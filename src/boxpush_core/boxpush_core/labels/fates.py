@@ -47,6 +47,7 @@ class Fate(IntEnum):
     SILENT = 17
     STANDING = 18
     SIDEWAYS = 19
+    TORN = 20
 
 
 REASONS = {
@@ -62,12 +63,13 @@ REASONS = {
     Fate.BEYOND_MIX: "beyond the mix",
     Fate.BLANK: "with a blank picture, as from a covered lens",
     Fate.FROZEN: "with a frozen picture",
+    Fate.TORN: "whose picture lacks its lower part",
     Fate.LATE: "that came out of order or too late",
     Fate.EMERGENCY_STOP: "during an emergency stop",
     Fate.BLOCKED: "whose command the gate did not let through",
     Fate.TWO_SENDERS: "while two senders took turns on the command topic",
     Fate.SILENT: "after the commands' sender fell silent",
-    Fate.STANDING: "in which the robot stood still under an old command",
+    Fate.STANDING: "whose view stood still although the robot was told to move",
     Fate.SIDEWAYS: "with a sideways command (only differential bases are supported)",
 }
 

@@ -1,7 +1,7 @@
 """Spots a second sender on a velocity topic. Bags do not say who sent a message.
 
 Two senders show as a command that jumps away and straight back. So does a tapped key, but no
-quicker than a finger, and on its one sender's beat.
+quicker than a finger, not by the clock, and on its one sender's beat.
 """
 
 from typing import NamedTuple
@@ -21,6 +21,8 @@ _BEAT_TOLERANCE = 0.4
 _TURNS = 16  # As many jumps in a row are no accident.
 _QUICKEST_HAND_S = 0.065  # From press to release or back: eight taps a second.
 _QUICKEST_STEADY_HAND_S = 0.13  # With each press and release seen in just one message.
+_SLOWEST_TIMER_S = 1.25  # `ros2 topic pub` sends once a second.
+_TIMER_JITTER_SHARE, _EVEN_SHARE = 0.02, 0.05  # Of its period.
 _STRAYS, _STRAYS_WITHIN_S = 3, 3.5  # So many, so close together, are a sender that runs.
 _MARGIN_S = 0.6  # The first and last turns of a span may have gone unnoticed.
 
@@ -50,7 +52,7 @@ def find_intrusions(commands: Times, received_s: Times) -> Intrusions:
     holds_s = np.diff(received_s[alternating[:, :1] + np.arange(_TURNS)])
     quickest_s = np.minimum(holds_s[:, ::2].mean(axis=1), holds_s[:, 1::2].mean(axis=1))
     is_quick = (holds_s.mean(axis=1) < _QUICKEST_STEADY_HAND_S) | (quickest_s < _QUICKEST_HAND_S)
-    spans.append(alternating[is_quick])
+    spans.append(alternating[is_quick | _are_two_timers(holds_s)] - (2, 0))
 
     # With more senders, or messages that come in bursts, the command returns a little later.
     large = np.flatnonzero(jump > _JUMP_M_PER_S)
@@ -83,6 +85,15 @@ def _is_inserted(ends: Indices, received_s: Times, jump: Times, noise: Times) ->
         on_beat = np.abs(received_s[end] - received_s[end - 2] - beat_s) < _BEAT_TOLERANCE * beat_s
         result[part] = on_beat & (size > _NOISE_TIMES * _medians(noises[end]))
     return result
+
+
+def _are_two_timers(holds_s: Times) -> Mask:
+    """Whether each row of turns is too regular for a hand, and too uneven for one timer."""
+    periods_s = holds_s[:, 1:] + holds_s[:, :-1]
+    period_s = periods_s.mean(axis=1)
+    is_regular = periods_s.std(axis=1) < _TIMER_JITTER_SHARE * period_s
+    is_uneven = np.abs(np.diff(holds_s)).mean(axis=1) > _EVEN_SHARE * period_s
+    return np.asarray(is_regular & is_uneven & (period_s < _SLOWEST_TIMER_S))
 
 
 def _neighbourhoods(values: Times) -> Times:

@@ -26,6 +26,7 @@ _LONGEST_WAIT_S = 10.0  # A stock teleop sends one zero when its dead-man is let
 _REPEATED_SHARE, _JITTER_SHARE = 0.1, 0.05
 _FEWEST_BEATS, _QUICK_BEAT_S = 5, 0.25
 _KEY_HELD_S = 1.5
+_SKIPPED_BEATS, _SKIPPED_SHARE = 1.75, 0.05
 _RUN_S = 5.0  # A steady sender runs for longer than this between two breaks.
 # The view of a robot that heads for something far away may hardly change for two seconds.
 _STANDING_S, _SURELY_STANDING_S = 1.0, 3.0
@@ -106,12 +107,18 @@ def _lifetimes_s(commands: Times, received_s: Times) -> Times:
     streamed_s = intervals_s[streaming].sum()
     breaks = np.count_nonzero(~streaming & moving[:-1])
     is_quick = beat_s < _QUICK_BEAT_S
-    if (commands[1:] == commands[:-1]).all(axis=1).mean() >= _REPEATED_SHARE:
+    repeats = (commands[1:] == commands[:-1]).all(axis=1)
+    skips = intervals_s > _SKIPPED_BEATS * beat_s
+    if repeats.mean() >= _REPEATED_SHARE:
         is_regular = np.median(np.abs(intervals_s - beat_s)) < _JITTER_SHARE * beat_s
         is_steady = (is_quick or is_regular) and streamed_s > max(breaks * _RUN_S, _KEY_HELD_S)
+        # A keyboard waits before it repeats a new key.
+        first_repeats = repeats & np.append(True, ~repeats[:-1]) & moving[:-1]
+        is_steady &= 2 * np.count_nonzero(skips & first_repeats) <= first_repeats.sum()
     else:
-        # A stick's noise hides that its sender repeats, but not that it never breaks off.
+        # A stick's noise hides that its sender repeats, but not that it hardly skips a beat.
         is_steady = is_quick and not breaks and streamed_s > _RUN_S
+        is_steady &= skips.mean() < _SKIPPED_SHARE
     return np.where(moving, silent_s, max(silent_s, _LONGEST_WAIT_S)) if is_steady else for_ever
 
 

@@ -41,6 +41,70 @@ def test_a_camera_without_noise_is_not_frozen_while_the_robot_waits(tmp_path):
     assert fates(read_events(tmp_path, frames + commands)) == {"sample": 30}
 
 
+def spoilt(change, spoils=lambda time_s: time_s >= 4):
+    times_s = np.arange(45) / 5
+    return [frame(t, change(view(t).copy(), t) if spoils(t) else view(t)) for t in times_s]
+
+
+def grainy(levels, sigma, time_s):
+    noise = np.random.default_rng(round(5 * time_s)).normal(0, sigma, view(0).shape)
+    return np.clip(levels + noise, 0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize(("colour", "sigma"), [(128, 2), (55, 4), (228, 1), ((90, 60, 40), 2)])
+def test_a_lit_cover_is_blank_but_a_glance_at_a_wall_is_not(tmp_path, colour, sigma):
+    shading = 1 - np.linspace(-0.2, 0.2, 48)[:, None] ** 2
+    frames = spoilt(lambda _, t: grainy(shading * colour, sigma, t), lambda t: 1 <= t < 2 or t >= 4)
+    assert fates(read_events(tmp_path, frames + sender(beats(9)))) == {"sample": 20, "blank": 25}
+
+
+@pytest.mark.parametrize("fill", [0, 128, (0, 135, 0)])
+@pytest.mark.parametrize(("every", "torn"), [(5, 9), (1, 0)])
+def test_a_filled_lower_part_is_a_tear_unless_it_is_always_there(tmp_path, fill, every, torn):
+    def tear(pixels, _):
+        pixels[24:] = fill
+        return pixels
+
+    frames = spoilt(tear, lambda t: round(5 * t) % every == 0)
+    found = fates(read_events(tmp_path, frames + sender(beats(9))))
+    assert (found["torn"], found["sample"]) == (torn, 45 - torn)
+
+
+@pytest.mark.parametrize("sigma", [0, 2])
+def test_a_frozen_picture_is_found_under_a_printed_clock_and_fresh_noise(tmp_path, sigma):
+    def freeze(_, time_s):
+        pixels = grainy(view(4), sigma, time_s)
+        pixels[:2, :12] = round(time_s * 25)
+        return pixels
+
+    recording = read_events(tmp_path, spoilt(freeze) + sender(beats(9)))
+    assert fates(recording) == {"sample": 21, "standing": 24}
+
+
+def test_a_freeze_counts_at_a_crawl_too(tmp_path):
+    events = spoilt(lambda *_: view(4)) + sender(beats(9), lambda _: (0.015, 0))
+    assert fates(read_events(tmp_path, events)) == {"sample": 21, "frozen": 24}
+
+
+def test_a_stick_that_only_sends_changes_may_be_held_still(tmp_path):
+    times_s = [time_s for number, time_s in enumerate(beats(8)) if number % 6]
+    recording = read_events(tmp_path, camera(14) + sender(times_s, wavy))
+    assert fates(recording)["sample"] == 69
+
+
+def test_a_key_that_was_held_for_long_holds_after_its_release(tmp_path):
+    times_s = [time_s for at_s in (0, 10) for time_s in (at_s, *beats(at_s + 8, at_s + 0.4, 30))]
+    recording = read_events(tmp_path, camera(20) + sender(times_s, lambda t: (0.2, t // 10)))
+    assert fates(recording)["sample"] == 99
+
+
+@pytest.mark.parametrize("rates_hz", [(1, 1), (2, 2), (3, 3), (1, 1.3), (1, 10)])
+def test_two_slow_senders_are_refused(tmp_path, rates_hz):
+    idle = sender(beats(20, 0.13, rates_hz[1]), lambda _: ZERO)
+    with pytest.raises(NoDemonstration, match="two senders"):
+        read_events(tmp_path, camera(20) + sender(beats(20, 0, rates_hz[0])) + idle)
+
+
 @pytest.mark.parametrize("stops_s", [10.0, 10.5, np.inf])
 @pytest.mark.parametrize("noise", [0.0, 0.01])
 def test_nobody_drives_once_a_steady_sender_has_died(tmp_path, stops_s, noise):

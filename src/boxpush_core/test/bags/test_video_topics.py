@@ -193,3 +193,11 @@ def test_an_install_without_the_decoder_is_told_what_to_add(tmp_path, monkeypatc
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(UserError, match=r"boxpush\[reports\]"):
         pictures(tmp_path / "a")
+
+
+def test_a_packet_that_lacks_the_end_of_its_last_slice_is_a_loss(tmp_path):
+    stream = list(packets(*STREAMS[6]))
+    whole, _ = pictures(write(tmp_path / "whole", stream, "h264"))
+    stream[KEY_EVERY] = KEY_EVERY, stream[KEY_EVERY][1][:-12]
+    found = intact(write(tmp_path / "cut", stream, "h264"), whole)
+    assert found == {*range(KEY_EVERY), *range(2 * KEY_EVERY, COUNT)}
