@@ -8,6 +8,18 @@ def render(
 ) -> NDArray[np.uint8]:
     """An RGB image."""
 
+def photograph(
+    cuboids: NDArray[np.float32],
+    finishes: NDArray[np.uint8],
+    camera: Pinhole,
+    look: NDArray[np.float32],
+    turn_rad_s: float,
+    seed: int,
+    width: int,
+    height: int,
+) -> NDArray[np.uint8]:
+    """An RGB image with textures, shadows and a real camera's flaws. `seed` is the noise's."""
+
 def measure(
     cuboids: NDArray[np.float32], camera: Pinhole, width: int, height: int
 ) -> NDArray[np.float32]:

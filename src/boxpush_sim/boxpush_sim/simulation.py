@@ -1,5 +1,6 @@
 """A fleet in an arena: commands in, camera frames and the score out."""
 
+import copy
 import functools
 import math
 from collections import deque
@@ -20,6 +21,9 @@ from boxpush_sim.world.layout import Layout, Stage, scattered
 from boxpush_sim.world.physics import STEP_S, Physics, PlanarPhysics
 from boxpush_sim.world.scene import HIDDEN_M, Scene
 from boxpush_sim.world.top_view import TopView
+from boxpush_sim.world.varied.cameras import Camera, Room
+from boxpush_sim.world.varied.dice import Dice
+from boxpush_sim.world.varied.mechanics import draw_materials, draw_variation
 
 CONTROL_STEP_S = 1 / CONTROL_RATE_HZ
 
@@ -31,11 +35,18 @@ def flat_shaded(simulation: "Simulation", robot: int, width: int, height: int) -
     return _native.render(simulation.scene.cuboids, pinhole, light, width, height)
 
 
+def _photographed(simulation: "Simulation", robot: int, width: int, height: int) -> Pixels:
+    pose, turn_rad_s = simulation.robot_poses[robot], simulation.turns_rad_s[robot]
+    tick = round(simulation.time_s / STEP_S)
+    return simulation.cameras[robot].pixels(simulation.scene, pose, turn_rad_s, tick, width, height)
+
+
 class Simulation:
     """The same seed and commands give the same run.
 
     With `steady`, a box that the task is done with is put back at a free place, and can count
     again. `physics` moves the bodies, and `camera` draws a robot's frame of a width and a height.
+    By default the conditions choose both.
     """
 
     def __init__(
@@ -48,8 +59,8 @@ class Simulation:
         conditions: Conditions = USUAL,
         description: Description | None = None,
         stage: Stage = scattered,
-        physics: Callable[[Arena, int, Description], Physics] = PlanarPhysics,
-        camera: Callable[["Simulation", int, int, int], Pixels] = flat_shaded,
+        physics: Callable[[Arena, int, Description], Physics] | None = None,
+        camera: Callable[["Simulation", int, int, int], Pixels] | None = None,
     ) -> None:
         if not 1 <= robots <= MAX_ROBOTS:
             raise UserError(f"cannot simulate {robots} robots: choose from 1 to {MAX_ROBOTS}.")
@@ -59,13 +70,25 @@ class Simulation:
         self.variation = vary(arena, robots, conditions, self._rng)
         self._layout = Layout(arena, robots, self.description, self._rng)
         stage(self._layout)
-        self._physics, self._camera = physics(arena, robots, self.description), camera
+        # A stream of its own, so that a seed keeps its layout under all conditions.
+        self._dice = Dice.seeded_by(copy.deepcopy(self._rng))
+        if conditions.varied:
+            self.variation = draw_variation(self.variation, arena, self._dice)
+            physics = physics or functools.partial(
+                PlanarPhysics, materials=draw_materials(self._dice)
+            )
+        self._physics = (physics or PlanarPhysics)(arena, robots, self.description)
+        self._camera = camera or (_photographed if conditions.varied else flat_shaded)
         self.scene = Scene(arena, robots, self.description, self.variation.paint)
+        self.cameras: list[Camera] = []  # Under varied conditions, one for each robot.
+        if conditions.varied:
+            room = Room(self.scene, arena, self._dice)
+            self.cameras = [Camera(room, self.description.camera, self._dice) for _ in range(robots)]
         half_tread_m = self.description.tread_m / 2
         self._to_wheels = np.array([[1, 1], [-half_tread_m, half_tread_m]])
         self._from_wheels = np.linalg.inv(self._to_wheels)
 
-        self.travel_m = np.zeros(robots)
+        self.travel_m, self.turns_rad_s = np.zeros(robots), np.zeros(robots)
         self._poses = np.nan_to_num(self._layout.poses)
         self._in_play: Flags = ~np.isnan(self._layout.poses[:, 0])
         self._heights_m = np.where(self._in_play, 0.0, HIDDEN_M)
@@ -136,7 +159,16 @@ class Simulation:
         areas = _native.measure(self.scene.cuboids, self.pinhole(robot), WIDTH, HEIGHT)
         return np.asarray(np.bincount(self.scene.owners, areas), float)
 
+    def draw_new_rooms(self) -> None:
+        """Under varied conditions, shows each robot the same arena in a lab of its own."""
+        self.cameras = [
+            Camera(Room(self.scene, self.arena, self._dice), self.description.camera, self._dice)
+            for _ in self.cameras
+        ]
+
     def pinhole(self, robot: int) -> Pinhole:
+        if self.cameras:
+            return self.cameras[robot].pinhole(self._poses[robot])
         mount = self.description.camera
         tilt = math.radians(mount.tilt_deg + self.variation.tilt_offsets_deg[robot])
         return onboard(mount, self._poses[robot], tilt)
@@ -164,9 +196,10 @@ class Simulation:
             self._physics.step()
             self._ticks += 1
 
-        before_m = self.robot_poses[:, :2].copy()
+        before = self.robot_poses.copy()
         np.copyto(self._poses, self._physics.poses, where=self._in_play[:, None])
-        self.travel_m = self.travel_m + np.hypot(*(self.robot_poses[:, :2] - before_m).T)
+        east_m, north_m, turned = (self.robot_poses - before).T
+        self.travel_m, self.turns_rad_s = self.travel_m + np.hypot(east_m, north_m), turned / seconds
         self._score()
         self._drop()
         if self.steady:

@@ -13,6 +13,14 @@
 
 #include "render.hpp"
 
+// The loops over a tile are written for the compiler to vectorise. NEON is part of every aarch64
+// CPU; on x86-64 the loader picks the widest vectors. All give the same bytes.
+#if defined(__x86_64__) && !defined(__clang__)
+#define BOXPUSH_HOT __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
+#else
+#define BOXPUSH_HOT
+#endif
+
 namespace boxpush {
 
 // A pixel is the mean of five samples, each on a line and in a column of its own. Upright and level
@@ -35,8 +43,21 @@ constexpr auto kPlaces = [] {
 
 using Ink = std::uint32_t;  // What a sample shows: a colour, or a cuboid's number.
 
+// A face in this ink hides nothing: the samples behind it keep their ink, and gain this bit.
+constexpr Ink kVeil = 1u << 27;
+
+inline Ink pack(const Triple& colour, float shade) {
+  Ink packed = 0;
+  for (int channel = 0; channel < 3; ++channel) {
+    const float level = std::min(std::max(0.0f, colour[channel] * shade + 0.5f), 255.0f);
+    packed |= static_cast<int>(level) << (8 * channel);
+  }
+  return packed;
+}
+
 struct Vec {
   float x, y, z;
+  Vec operator+(Vec o) const { return {x + o.x, y + o.y, z + o.z}; }
   Vec operator-(Vec o) const { return {x - o.x, y - o.y, z - o.z}; }
   Vec operator*(float k) const { return {x * k, y * k, z * k}; }
   float dot(Vec o) const { return x * o.x + y * o.y + z * o.z; }
@@ -49,8 +70,10 @@ struct Frame {
   explicit Frame(const Camera& camera) {
     const float cos_yaw = std::cos(camera.yaw), sin_yaw = std::sin(camera.yaw);
     const float cos_tilt = std::cos(camera.tilt), sin_tilt = std::sin(camera.tilt);
-    right = {sin_yaw, -cos_yaw, 0};
-    down = {-cos_yaw * sin_tilt, -sin_yaw * sin_tilt, -cos_tilt};
+    const Vec level{sin_yaw, -cos_yaw, 0};
+    const Vec plumb{-cos_yaw * sin_tilt, -sin_yaw * sin_tilt, -cos_tilt};
+    right = level * std::cos(camera.roll) + plumb * std::sin(camera.roll);
+    down = plumb * std::cos(camera.roll) - level * std::sin(camera.roll);
     ahead = {cos_yaw * cos_tilt, sin_yaw * cos_tilt, -sin_tilt};
   }
   Vec turned(Vec v) const { return {v.dot(right), v.dot(down), v.dot(ahead)}; }
@@ -215,6 +238,7 @@ class Canvas {
   static void paint_tile(const Shape& __restrict shape, const float* corner, float nearest,
                          Tile& __restrict tile) {
     const Ink inks[3] = {shape.inks[0], shape.inks[1], shape.inks[2]};
+    const Ink kept = inks[0] == kVeil ? ~Ink{0} : 0;
     for (int i = 0; i < kTileSamples; ++i) {
       float enters = corner[0] + shape.within_tile[0][i];
       Ink ink = inks[0];
@@ -233,11 +257,16 @@ class Canvas {
       // A sheet is entered and left at once.
       const bool hit = (enters >= hidden) & (enters <= nearest);
       tile.nearness[i] = hit ? enters : before;
-      tile.inks[i] = hit ? ink : under;
+      tile.inks[i] = hit ? ink | (under & kept) : under;
     }
   }
 
   float left_ = 0, top_ = 0, nearest_ = 0;
 };
+
+inline Canvas& reused_canvas() {
+  thread_local Canvas canvas;
+  return canvas;
+}
 
 }  // namespace boxpush

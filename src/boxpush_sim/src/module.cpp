@@ -5,6 +5,7 @@
 
 #include <tuple>
 
+#include "photo.hpp"
 #include "render.hpp"
 #include "traction.hpp"
 
@@ -24,14 +25,14 @@ const Row* rows(const Array<Number>& array, py::ssize_t count) {
   return reinterpret_cast<const Row*>(array.data());
 }
 
-using CameraTuple = std::tuple<Triple, float, float, float, float, float>;
+using CameraTuple = std::tuple<Triple, float, float, float, float, float, float>;
 
 Camera checked(const CameraTuple& camera, int width, int height) {
   if (std::min(width, height) < 1 || std::max(width, height) > 4096) {
     throw py::value_error("width and height must be from 1 to 4096");
   }
-  const auto& [eye, yaw, tilt, tan_x, tan_y, near] = camera;
-  return {eye, yaw, tilt, tan_x, tan_y, near};
+  const auto& [eye, yaw, tilt, tan_x, tan_y, near, roll] = camera;
+  return {eye, yaw, tilt, tan_x, tan_y, near, roll};
 }
 
 Array<std::uint8_t> render_image(const Array<float>& cuboids, const CameraTuple& camera,
@@ -42,6 +43,17 @@ Array<std::uint8_t> render_image(const Array<float>& cuboids, const CameraTuple&
   Array<std::uint8_t> image({height, width, 3});
   render(rows<Cuboid>(cuboids, count), count, lens, {ambient, sun, background}, width, height,
          image.mutable_data());
+  return image;
+}
+
+Array<std::uint8_t> take_photo(const Array<float>& cuboids, const Array<std::uint8_t>& finishes,
+                               const CameraTuple& camera, const Array<float>& look, float turn,
+                               std::uint32_t seed, int width, int height) {
+  const Camera lens = checked(camera, width, height);
+  const int count = cuboids.shape(0);
+  Array<std::uint8_t> image({height, width, 3});
+  photograph(rows<Cuboid>(cuboids, count), rows<Finish>(finishes, count), count, lens,
+             *rows<Look>(look, 1), {turn, seed, width, height}, image.mutable_data());
   return image;
 }
 
@@ -72,6 +84,9 @@ void apply_traction(const Array<double>& bodies, const Array<double>& poses,
 PYBIND11_MODULE(_native, module) {
   module.def("render", boxpush::render_image, py::arg("cuboids"), py::arg("camera"),
              py::arg("light"), py::arg("width"), py::arg("height"));
+  module.def("photograph", boxpush::take_photo, py::arg("cuboids"), py::arg("finishes"),
+             py::arg("camera"), py::arg("look"), py::arg("turn_rad_s"), py::arg("seed"),
+             py::arg("width"), py::arg("height"));
   module.def("measure", boxpush::measure_areas, py::arg("cuboids"), py::arg("camera"),
              py::arg("width"), py::arg("height"));
   module.def("traction", boxpush::apply_traction, py::arg("bodies"), py::arg("poses"),

@@ -6,30 +6,8 @@
 
 #include "canvas.hpp"
 
-// The loops over a tile are written for the compiler to vectorise. NEON is part of every aarch64
-// CPU; on x86-64 the loader picks the widest vectors. All give the same bytes.
-#if defined(__x86_64__) && !defined(__clang__)
-#define BOXPUSH_HOT __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
-#else
-#define BOXPUSH_HOT
-#endif
-
 namespace boxpush {
 namespace {
-
-Ink pack(const Triple& colour, float shade) {
-  Ink packed = 0;
-  for (int channel = 0; channel < 3; ++channel) {
-    const float level = std::min(std::max(0.0f, colour[channel] * shade + 0.5f), 255.0f);
-    packed |= static_cast<int>(level) << (8 * channel);
-  }
-  return packed;
-}
-
-Canvas& reused_canvas() {
-  thread_local Canvas canvas;
-  return canvas;
-}
 
 // The nearest whole number to sum / kSamples, for sums of levels.
 Ink mean(Ink sum) { return (sum + kSamples / 2) * (65536 / kSamples + 1) >> 16; }

@@ -20,6 +20,7 @@ struct Camera {
   float yaw, tilt;     // Radians; tilt is downwards.
   float tan_x, tan_y;  // Tangents of half the field of view.
   float near;          // Nothing closer is drawn.
+  float roll;          // Radians, about the line of sight.
 };
 
 struct Light {

@@ -24,10 +24,8 @@ marker: # For the overhead camera. It lies level, its arrow forwards.
   height_m: 0.19
   behind_axle_m: 0.03
 
-blocks: # What other robots' cameras see of it, besides the pusher.
+blocks: # What other robots' cameras see of it, besides the pusher and the marker plate.
   - {centre_m: [-0.006, 0], size_m: [0.126, 0.09], z_m: [0.006, 0.06], colour: [58, 62, 70]} # chassis
   - {centre_m: [0, 0], size_m: [0.048, 0.112], z_m: [0, 0.048], colour: [22, 22, 24]} # wheels
   - {centre_m: [-0.01, 0], size_m: [0.11, 0.112], z_m: [0.06, 0.072], colour: [25, 140, 90]} # boards
-  - {centre_m: [-0.02, 0], size_m: [0.024, 0.03], z_m: [0.072, 0.185], colour: [25, 140, 90]} # mast
-  - {centre_m: [-0.03, 0], size_m: [0.076, 0.076], z_m: [0.185, 0.19], colour: [245, 245, 245]} # card
-  - {centre_m: [-0.03, 0], size_m: [0.044, 0.044], z_m: [0.191, 0.191], colour: [22, 22, 24]} # print
+  - {centre_m: [-0.02, 0], size_m: [0.024, 0.03], z_m: [0.072, 0.188], colour: [25, 140, 90]} # mast

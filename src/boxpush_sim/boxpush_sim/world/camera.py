@@ -17,6 +17,7 @@ class Pinhole(NamedTuple):
     tan_x: float  # Tangents of half the field of view.
     tan_y: float
     near_m: float
+    roll: float = 0.0  # Radians, about the line of sight.
 
 
 class Light(NamedTuple):

@@ -17,9 +17,11 @@ class Conditions(NamedTuple):
     floor_colour: Colour | None = None  # By seed: the arena's, 20% darker to 15% lighter, tinted.
     tilt_offset_deg: float | None = None  # Downwards. By seed and robot: -2.5 to 2.5.
     extra_delay_s: float = 0.0  # On top of the seed's 0.04 to 0.12 s.
+    varied: bool = False  # Each seed is another lab altogether.
 
 
 USUAL = Conditions()
+VARIED = Conditions(varied=True)
 UNSEEN = {
     "dim": Conditions(brightness=0.6),
     "bright": Conditions(brightness=1.35),
@@ -28,7 +30,7 @@ UNSEEN = {
     "camera-down": Conditions(tilt_offset_deg=5.0),
     "delay": Conditions(extra_delay_s=0.1),
 }
-CONDITIONS = {"usual": USUAL} | UNSEEN
+CONDITIONS = {"usual": USUAL, "varied": VARIED} | UNSEEN
 
 
 def named(name: str) -> Conditions:

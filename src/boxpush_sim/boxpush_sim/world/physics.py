@@ -1,7 +1,9 @@
 """Robots and boxes on the floor's plane. MuJoCo resolves their contacts and moves them."""
 
+import copy
 import functools
-from typing import Any, Protocol
+import math
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,9 +14,22 @@ from boxpush_sim import _native
 STEP_S = 0.02
 
 _GRAVITY = 9.81
-_WHEEL_FRICTION, _BOX_FRICTION = 0.5, 0.4
 _BOX_KG_PER_M3 = 80.0  # Toy blocks: 50 g for the paper's.
 _GYRATION_M = 0.06  # A robot's radius of gyration.
+_LOW, _HIGH = 1, 2  # Shapes touch if they share a level. Marker plates pass over boxes.
+
+
+class Materials(NamedTuple):
+    wheel_friction: float = 0.5  # On the floor,
+    box_friction: float = 0.4  # as this is.
+    contact_friction: float = 0.2  # Between robots, boxes and walls.
+    robot_mass: float = 1.0  # Times the usual,
+    box_mass: float = 1.0  # as this is.
+    motor_lag_s: float = 0.0  # The time constant with which the wheels follow a command.
+    plates_touch: bool = False  # Whether marker plates meet each other and the walls.
+
+
+USUAL_MATERIALS = Materials()
 
 
 class Physics(Protocol):
@@ -43,28 +58,32 @@ def _body(mass_kg: float, inertia: float, geoms: str) -> str:
       {geoms}</body>"""
 
 
-def _slab(x: float, y: float, length: float, width: float) -> str:
+def _slab(x: float, y: float, length: float, width: float, levels: int = _LOW) -> str:
     # All are equally tall, so that no contact pushes upwards.
-    return f'<geom type="box" pos="{x} {y} 0" size="{length / 2} {width / 2} 0.05"/>'
+    shape = f'type="box" pos="{x} {y} 0" size="{length / 2} {width / 2} 0.05"'
+    return f'<geom {shape} contype="{levels}" conaffinity="{levels}"/>'
 
 
-def _robot(description: Description) -> str:
+def _robot(description: Description, plate: bool) -> str:
     pusher = description.pusher
     geoms = f'<geom type="sphere" pos="-0.005 0 0" size="{pusher.plate_x_m + 0.003}"/>'
     geoms += _slab(pusher.plate_x_m - 0.02, 0, 0.04, pusher.width_m)
     geoms += "".join(_slab(*finger) for finger in pusher.fingers)
+    if plate:
+        marker = description.marker
+        geoms += _slab(-marker.behind_axle_m, 0, marker.card_m, marker.card_m, _HIGH)
     return _body(description.mass_kg, description.mass_kg * _GYRATION_M**2, geoms)
 
 
 @functools.lru_cache(maxsize=4)
-def _compile(arena: Arena, robots: int, description: Description) -> Any:
+def _compile(arena: Arena, robots: int, description: Description, plates: bool) -> Any:
     import mujoco
 
     width, height = arena.size_m
-    parts = [_robot(description)] * robots
+    parts = [_robot(description, plates)] * robots
     for side in (-1, 1):
-        parts.append(_slab(side * (width + 0.5) / 2, 0, 0.5, height + 1))
-        parts.append(_slab(0, side * (height + 0.5) / 2, width + 1, 0.5))
+        parts.append(_slab(side * (width + 0.5) / 2, 0, 0.5, height + 1, _LOW | _HIGH))
+        parts.append(_slab(0, side * (height + 0.5) / 2, width + 1, 0.5, _LOW | _HIGH))
     parts += [_slab(*goal.tower_m, *goal.tower.size_m) for goal in arena.goals if not goal.hole]
     for kind in arena.each_box:
         x, y, z = kind.size_m
@@ -76,7 +95,7 @@ def _compile(arena: Arena, robots: int, description: Description) -> Any:
       <option timestep="{STEP_S}" gravity="0 0 0" tolerance="1e-6" iterations="20">
         <flag contact="disable"/>
       </option>
-      <default><geom friction="0.2" solref="{2 * STEP_S} 1" solimp="0.97 0.99 0.002"/></default>
+      <default><geom solref="{2 * STEP_S} 1" solimp="0.97 0.99 0.002"/></default>
       <worldbody>{"".join(parts)}</worldbody></mujoco>""")
     model.opt.disableflags = 0
     return model
@@ -85,13 +104,26 @@ def _compile(arena: Arena, robots: int, description: Description) -> Any:
 class PlanarPhysics:
     """Nothing tips or climbs, which makes it quick."""
 
-    def __init__(self, arena: Arena, robots: int, description: Description) -> None:
+    def __init__(
+        self,
+        arena: Arena,
+        robots: int,
+        description: Description,
+        materials: Materials = USUAL_MATERIALS,
+    ) -> None:
         import mujoco  # Here, so that a mistake in a command is refused without the wait.
 
         self._advance = mujoco.mj_step
-        self._model = _compile(arena, robots, description)
+        self._model = copy.copy(_compile(arena, robots, description, materials.plates_touch))
+        is_robot = np.arange(self._model.nbody - 1) < robots
+        heavier = np.where(is_robot, materials.robot_mass, materials.box_mass)
+        self._model.body_mass[1:] *= heavier
+        self._model.body_inertia[1:] *= heavier[:, None]
+        # What MuJoCo derived from the masses.
+        self._model.dof_M0[:] *= np.repeat(heavier, 3)
+        self._model.body_invweight0[1:] /= heavier[:, None]
+        self._model.geom_friction[:, 0] = materials.contact_friction
         self._data = mujoco.MjData(self._model)
-        self._robots = robots
         self._outside_m = max(arena.size_m) + 5
         self._spacing_m = 1 + 2 * max(max(kind.size_m) for kind in arena.boxes)
         self.poses: Floats = self._data.qpos.reshape(-1, 3)
@@ -99,11 +131,13 @@ class PlanarPhysics:
         self._forces = self._data.qfrc_applied.reshape(-1, 3)
 
         mass, inertia = self._model.body_mass[1:], self._model.body_inertia[1:, 2]
-        is_robot = np.arange(len(mass)) < robots
-        grip = _GRAVITY * mass * np.where(is_robot, _WHEEL_FRICTION, _BOX_FRICTION)
+        friction = np.where(is_robot, materials.wheel_friction, materials.box_friction)
+        grip = _GRAVITY * mass * friction
         arm_m = np.where(is_robot, description.tread_m / 2, np.sqrt(inertia / mass))
         rolling = np.zeros((len(mass), 2))
         self._bodies = np.column_stack([mass, inertia, grip, grip * arm_m, rolling])
+        self._wheels, self._told = self._bodies[:robots, 4:], np.zeros((robots, 2))
+        self._lag = math.exp(-STEP_S / materials.motor_lag_s) if materials.motor_lag_s else 0.0
         for body in range(len(mass)):
             self.remove(body)
 
@@ -116,8 +150,9 @@ class PlanarPhysics:
         self.place(body, np.array([self._outside_m + body * self._spacing_m, 0, 0]))
 
     def drive(self, speeds: Floats) -> None:
-        self._bodies[: self._robots, 4:] = speeds
+        self._told = speeds
 
     def step(self) -> None:
+        self._wheels[:] = self._told + self._lag * (self._wheels - self._told)
         _native.traction(self._bodies, self.poses, self._velocities, STEP_S, self._forces)
         self._advance(self._model, self._data)
