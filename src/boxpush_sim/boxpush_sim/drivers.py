@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from boxpush_core.command import STOP, Command, Limits
+from boxpush_core.images import Pixels, RawImage
 from boxpush_sim.operators.perception import direct_view, onboard_view
 from boxpush_sim.operators.view import View
 from boxpush_sim.simulation import Simulation
@@ -87,7 +88,11 @@ class PolicyDriver:
         self._forks: list[Policy] = []
 
     def command(self, simulation: Simulation, robot: int) -> Command:
+        return self.answer(simulation, robot, simulation.pixels(robot))
+
+    def answer(self, simulation: Simulation, robot: int, pixels: Pixels) -> Command:
+        """For a caller that has drawn the robot's frame already."""
         if simulation is not self._simulation:
             self._simulation = simulation
             self._forks = [self._policy.fork() for _ in range(simulation.robots)]
-        return self._forks[robot].step(simulation.frame(robot))
+        return self._forks[robot].step(RawImage.from_rgb(pixels))

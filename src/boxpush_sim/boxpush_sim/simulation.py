@@ -59,12 +59,14 @@ class Simulation:
         conditions: Conditions = USUAL,
         description: Description | None = None,
         stage: Stage = scattered,
+        frame_size: tuple[int, int] = (WIDTH, HEIGHT),
         physics: Callable[[Arena, int, Description], Physics] | None = None,
         camera: Callable[["Simulation", int, int, int], Pixels] | None = None,
     ) -> None:
         if not 1 <= robots <= MAX_ROBOTS:
             raise UserError(f"cannot simulate {robots} robots: choose from 1 to {MAX_ROBOTS}.")
         self.arena, self.robots, self.steady = arena, robots, steady
+        self.frame_size = frame_size
         self.task, self.description = task_of(arena), description or pimouse()
         self._rng = np.random.default_rng(seed)
         self.variation = vary(arena, robots, conditions, self._rng)
@@ -83,7 +85,9 @@ class Simulation:
         self.cameras: list[Camera] = []  # Under varied conditions, one for each robot.
         if conditions.varied:
             room = Room(self.scene, arena, self._dice)
-            self.cameras = [Camera(room, self.description.camera, self._dice) for _ in range(robots)]
+            self.cameras = [
+                Camera(room, self.description.camera, self._dice) for _ in range(robots)
+            ]
         half_tread_m = self.description.tread_m / 2
         self._to_wheels = np.array([[1, 1], [-half_tread_m, half_tread_m]])
         self._from_wheels = np.linalg.inv(self._to_wheels)
@@ -146,13 +150,13 @@ class Simulation:
         """Which boxes can still be pushed, delivered or not."""
         return self._in_play[self.robots :]
 
-    def frame(self, robot: int, width: int = WIDTH, height: int = HEIGHT) -> RawImage:
-        """The camera's whole field of view, squashed to this size."""
+    def frame(self, robot: int, width: int = 0, height: int = 0) -> RawImage:
+        """The camera's whole field of view, squashed to this size, or else to `frame_size`."""
         return RawImage.from_rgb(self.pixels(robot, width, height))
 
-    def pixels(self, robot: int, width: int = WIDTH, height: int = HEIGHT) -> Pixels:
+    def pixels(self, robot: int, width: int = 0, height: int = 0) -> Pixels:
         """The same as an RGB array."""
-        return self._camera(self, robot, width, height)
+        return self._camera(self, robot, width or self.frame_size[0], height or self.frame_size[1])
 
     def seen(self, robot: int) -> Floats:
         """The area that each of the scene's things takes in the robot's frame, in pixels."""
@@ -199,7 +203,10 @@ class Simulation:
         before = self.robot_poses.copy()
         np.copyto(self._poses, self._physics.poses, where=self._in_play[:, None])
         east_m, north_m, turned = (self.robot_poses - before).T
-        self.travel_m, self.turns_rad_s = self.travel_m + np.hypot(east_m, north_m), turned / seconds
+        self.travel_m, self.turns_rad_s = (
+            self.travel_m + np.hypot(east_m, north_m),
+            turned / seconds,
+        )
         self._score()
         self._drop()
         if self.steady:

@@ -1,7 +1,7 @@
 """Scripted demonstrations, recorded as a bag that training cannot tell from a robot's."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +17,17 @@ from boxpush_core.files.outputs import claimed_folder
 from boxpush_core.images import to_jpeg
 from boxpush_core.labels.fates import idle_ends
 from boxpush_core.labels.marks import KINDS, Action, OperatorState, Verdict
+from boxpush_sim.demonstrations import whole_fleet
 from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.demonstrations.recorders import Frame
 from boxpush_sim.drivers import Driver, PolicyDriver
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.tasks import task_of
+from boxpush_sim.world.camera import HEIGHT, WIDTH
+from boxpush_sim.world.conditions import named
 
 _JPEG_QUALITY = 95
+_VARIED_QUALITY = (85, 100)  # At this small a size, as coarse as a camera's worst.
 _PAUSE_S = 1.0
 _REACTION_S = 0.01
 
@@ -40,7 +44,7 @@ def episode_seed(seed: int, kind: str, episode: int) -> np.random.SeedSequence:
     return np.random.SeedSequence(seed, spawn_key=(KINDS.index(kind), episode))
 
 
-def _episode(demonstration: Iterator[Frame], samples: int) -> list[Frame]:
+def _episode(demonstration: Iterable[Frame], samples: int) -> list[Frame]:
     """Up to so many samples. Reading would trim idle ends, and so find fewer than asked for."""
     frames, labelled = [], []
     for frame in demonstration:
@@ -68,7 +72,7 @@ def _peers(kind: str, robots: int, model: Path | None) -> Driver | None:
     return _policy_driver(model)
 
 
-def _policy_driver(model: Path) -> Driver:
+def _policy_driver(model: Path) -> PolicyDriver:
     from boxpush_policy.policy import Policy
 
     return PolicyDriver(Policy.load(model, upside_down=False))
@@ -87,46 +91,78 @@ def collect(
     pupil: Path | None = None,
     arena: Arena | None = None,
     description: Description | None = None,
+    conditions: str = "usual",
+    every_robot: bool = False,
+    frame_size: tuple[int, int] = (WIDTH, HEIGHT),
 ) -> Collected:
     """Writes a bag of exactly `samples` labelled frames, as the new or empty folder `out`.
 
     `pupil` is a model that drives in the operator's place, while the operator says what is right.
     With `rules="traffic"` the operator records as a person would, by take-overs in a fleet.
+    With `every_robot` the whole fleet drives, and all its frames are labelled.
     """
     arena = arena or load_arena()
     robots = robots or arena.defaults.demonstration_robots
-    peers = _peers(kind, robots, model)
+    if every_robot and model:
+        raise UserError(
+            "with --every-robot the pupil drives all robots: give the model as --pupil."
+        )
+    peers = None if every_robot else _peers(kind, robots, model)
     stand_in = _policy_driver(pupil) if pupil else None
     operator, recorder, steady = find_protocol(rules, view)
     task = task_of(arena)
     stage, length = task.rules(rules).stages[kind], task.episode_samples[kind]
+    length = samples if every_robot else length
+    seen_in = named(conditions)
+    fleet = 1 if kind == "single" else robots
 
-    def staged(episode: int) -> tuple[Simulation, Iterator[Frame]]:
-        world, pushes = episode_seed(seed, kind, episode).spawn(2)
-        fleet = 1 if kind == "single" else robots
+    def staged(number: int) -> tuple[Simulation, Iterable[Iterable[Frame]]]:
+        world, pushes = episode_seed(seed, kind, number).spawn(2)
         simulation = Simulation(
-            arena, fleet, world, steady and kind == "dynamic", description=description, stage=stage
+            arena,
+            fleet,
+            world,
+            steady and kind == "dynamic",
+            conditions=seen_in,
+            description=description,
+            stage=stage,
+            frame_size=frame_size,
         )
         rng = np.random.default_rng(pushes)
-        return simulation, recorder(simulation, operator, peers, stand_in, rng)
+        if every_robot:
+            steps = task.fleet_steps[kind]
+            return simulation, whole_fleet.episodes(simulation, operator, stand_in, steps, rng)
+        return simulation, [recorder(simulation, operator, peers, stand_in, rng)]
 
-    next(staged(1)[1])  # Whatever is refused, is refused before a folder is made.
-    time_s, written, episode, delivered = _PAUSE_S, 0, 0, 0
+    def demonstrations() -> Iterator[Iterable[Frame]]:
+        for number in itertools.count(1):
+            simulation, episodes = staged(number)
+            counted = int(simulation.on_goal.sum())  # Some boxes start on their goals.
+            for each in episodes:
+                yield each
+                deliveries.append(simulation.delivered - counted)
+                counted = simulation.delivered
+
+    operator.command(staged(1)[0], 0)  # Whatever is refused, is refused before a folder is made.
+    time_s, written, episode = _PAUSE_S, 0, 0
+    deliveries: list[int] = []
+    qualities = np.random.default_rng(seed)
     state = OperatorState(seed + 1, time_s, False, *STOP, kind=kind, view=view)
     with (
         claimed_folder(out, "collect") as folder,
         BagWriter(folder) as bag,
         progress(f"collecting {kind}", samples, "samples") as bar,
     ):
-        while written < samples:
+        for demonstration in demonstrations():
+            if written == samples:
+                break
             episode += 1
-            simulation, demonstration = staged(episode)
-            delivered -= int(simulation.on_goal.sum())  # Some boxes start on their goals.
+            quality = int(qualities.integers(*_VARIED_QUALITY)) if seen_in.varied else _JPEG_QUALITY
             for frame in _episode(demonstration, min(length, samples - written)):
                 sent_s, driving = time_s + _REACTION_S, frame.wanted is not None
                 command = (frame.wanted or STOP)._asdict()
                 state = state._replace(time_s=sent_s, driving=driving, episode=episode, **command)
-                bag.frame(time_s, to_jpeg(frame.pixels, _JPEG_QUALITY))
+                bag.frame(time_s, to_jpeg(frame.pixels, quality))
                 bag.operator(sent_s, state)
                 bag.command(sent_s, frame.driven)
                 time_s += CONTROL_STEP_S
@@ -137,5 +173,4 @@ def collect(
             bag.operator(time_s, state)
             bag.command(time_s, STOP)
             time_s += _PAUSE_S
-            delivered += simulation.delivered
-    return Collected(folder, written, episode, delivered)
+    return Collected(folder, written, episode, sum(deliveries))

@@ -33,7 +33,7 @@ def _step(simulation: Simulation, driven: Command, peers: Driver | None) -> None
     simulation.step([driven, *(peers.command(simulation, i) if peers else STOP for i in others)])
 
 
-def _disturbances(rng: np.random.Generator) -> Iterator[Command | None]:
+def disturbances(rng: np.random.Generator) -> Iterator[Command | None]:
     """Now and then, a command that replaces the operator's for a moment.
 
     Without them no demonstration would show how to get back on course, or out of a collision.
@@ -58,7 +58,7 @@ def disturbed(
         stand_in = pupil
     elif (share := simulation.task.mistaken_share) and rng.random() < share:
         stand_in = MistakenOperator()
-    for disturbance in _disturbances(rng):
+    for disturbance in disturbances(rng):
         wanted = operator.command(simulation, 0)
         chosen = stand_in.command(simulation, 0) if stand_in else wanted
         driven = disturbance or chosen

@@ -23,6 +23,13 @@ class Task(ABC):
     all_rules: ClassVar[Mapping[str, Rules]]
     # By kind. Many short episodes show more lights, layouts and mishaps than a few long ones.
     episode_samples: ClassVar[Mapping[str, int]]
+    # By kind, how long a fleet runs from one start when all its robots are labelled.
+    fleet_steps: ClassVar[Mapping[str, int]] = {
+        "single": 48,
+        "static": 72,
+        "dynamic": 240,
+        "recovery": 12,
+    }
     mistaken_share: ClassVar[float] = 0.0  # Of episodes, in which it heads for the wrong goal.
 
     def __init__(self, arena: Arena) -> None:

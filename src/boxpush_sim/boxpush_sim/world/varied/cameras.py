@@ -22,7 +22,6 @@ class Room:
         surfaces, self.sensor = look.draw_surfaces(arena, dice), look.draw_sensor(dice)
         self.look = look.packed(surfaces, look.draw_lighting(arena, dice), self.sensor, dice)
         self.cuboids, self.finishes = dress(scene, arena, surfaces.floor, dice)
-        self.jpeg_quality = dice.randint(75, 98)
         self.zoom = 1 + dice.about(0.17), 1 + dice.about(0.06)  # The picture's, and its height's.
         self.raised, self.tilt_deg = 1 + dice.about(0.19), dice.about(7)
 
@@ -54,5 +53,12 @@ class Camera:
         room, seed = self.room, self._seed + tick
         room.cuboids[: scene.moving, :4] = scene.cuboids[: scene.moving, :4]
         return _native.photograph(
-            room.cuboids, room.finishes, self.pinhole(pose), room.look, turn_rad_s, seed, width, height
+            room.cuboids,
+            room.finishes,
+            self.pinhole(pose),
+            room.look,
+            turn_rad_s,
+            seed,
+            width,
+            height,
         )

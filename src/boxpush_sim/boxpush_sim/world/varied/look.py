@@ -65,7 +65,9 @@ class Sensor(NamedTuple):
     noise: float  # Its deviation, in grey levels.
 
 
-def packed(surfaces: Surfaces, lighting: Lighting, sensor: Sensor, dice: Dice) -> NDArray[np.float32]:
+def packed(
+    surfaces: Surfaces, lighting: Lighting, sensor: Sensor, dice: Dice
+) -> NDArray[np.float32]:
     offset_m = dice.uniform(-20, 20), dice.uniform(-20, 20)  # Where the patterns begin.
     fields = (*surfaces, *lighting, *sensor, offset_m)
     numbers = [n for field in fields for n in (field if isinstance(field, tuple) else (field,))]
@@ -103,7 +105,7 @@ def draw_surfaces(arena: Arena, dice: Dice) -> Surfaces:
         room=dice.anything(),
         clutter=dice.sometimes(0.75, 0.1, 1),
         clutter_tint=dice.random(),
-        clutter_per_m=dice.ratio(0.7, 5),
+        clutter_per_m=dice.ratio(0.4, 3),
     )
 
 
@@ -140,7 +142,7 @@ def draw_lighting(arena: Arena, dice: Dice) -> Lighting:
 
 
 def draw_sensor(dice: Dice) -> Sensor:
-    exposure = 2 ** (dice.about(1.15) - 0.2)
+    exposure = 2 ** (dice.about(1.15) - 0.12)
     warmth, green = dice.about(0.33), dice.about(0.14)
     gains = exposure * np.exp([warmth, green, -warmth])
     saturation = 0.92 + dice.about(0.5)
@@ -154,5 +156,5 @@ def draw_sensor(dice: Dice) -> Sensor:
         blur=dice.sometimes(0.5, -0.15, 0.4),
         exposure_s=dice.sometimes(0.7, 0.003, 0.035),
         readout_s=dice.uniform(0, 0.03),
-        noise=dice.sometimes(0.8, 0.5, 3) ** 2,
+        noise=dice.sometimes(0.75, 0.5, 2.5) ** 2,
     )

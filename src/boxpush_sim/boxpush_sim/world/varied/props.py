@@ -55,7 +55,9 @@ def _paint(part: Part, named: Triple, floor: Triple, dice: Dice) -> Triple:
         return dice.like(named, 0.7) if dice.chance(0.65) else dice.anything()
     if part == Part.PLATE:
         return dice.grey(190) if dice.chance(0.7) else dice.anything()
-    return dice.choices((dice.like(named), dice.grey(), dice.grey(215), dice.colour()), (3, 2, 2, 3))[0]
+    return dice.choices(
+        (dice.like(named), dice.grey(), dice.grey(215), dice.colour()), (3, 2, 2, 3)
+    )[0]
 
 
 def _size(part: Part, dice: Dice) -> Triple:
