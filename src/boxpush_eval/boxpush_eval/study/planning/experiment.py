@@ -15,6 +15,7 @@ from boxpush_eval.study import MAX_SEEDS
 from boxpush_eval.study.planning.budgets import BUDGETS
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.demonstrations.protocols import RULES, SCRIPTED_DRIVERS, find_protocol
+from boxpush_sim.world.conditions import CONDITIONS
 
 
 def _one_of(*known: str) -> AfterValidator:
@@ -50,6 +51,7 @@ Names = Annotated[tuple[Name, ...], _OneOrMore, AfterValidator(_distinct)]
 Robots = Annotated[int, Field(ge=1, le=MAX_ROBOTS)]
 Fleets = Annotated[tuple[Robots, ...], Field(min_length=1), _OneOrMore, AfterValidator(_distinct)]
 Samples = Annotated[int, Field(ge=1, le=2_000_000)]
+Side = Annotated[int, Field(ge=1, le=1280)]
 Seed = Annotated[int, Field(ge=0, lt=2**30)]
 Seeds = Annotated[int, Field(ge=1, le=MAX_SEEDS)]
 Seconds = Annotated[float, Field(ge=0.2, le=36_000), BeforeValidator(_one_reading)]
@@ -68,6 +70,9 @@ class DatasetSpec(Settings):
     robots: Robots | None = None
     view: Annotated[str, _one_of(*VIEWS)] = "onboard"
     rules: Annotated[str, _one_of(*RULES)] | None = None
+    conditions: Annotated[str, _one_of(*CONDITIONS)] | None = None
+    every_robot: bool | None = None
+    frame_size: tuple[Side, Side] | None = None
     finger_m: float = pimouse().pusher.finger_m
 
     @property
@@ -81,7 +86,9 @@ class DatasetSpec(Settings):
 
     @model_validator(mode="after")
     def _can_be_collected(self) -> Self:
-        if (self.kind == "dynamic") != (self.model is not None):
+        if self.every_robot and self.model:
+            raise ValueError("with 'every_robot' the pupil drives all robots: name it as 'pupil'")
+        if not self.every_robot and (self.kind == "dynamic") != (self.model is not None):
             raise ValueError("give 'model', the policy of the other robots, for kind dynamic only")
         if self.kind in ("static", "dynamic") and self.robots == 1:
             raise ValueError(f"{self.kind} demonstrations need other robots: give 2 or more")

@@ -77,9 +77,11 @@ def _make(job: Job, out: Path) -> None:
 def _train(job: Training, out: Path, folder: Path) -> dict[str, Any]:
     from boxpush_training.pipeline import DEFAULT_TOLERANCE, train  # TensorFlow takes seconds.
 
-    datasets = [
-        DatasetFile(bags=each.bags(out), mix={each.kind: count}) for each, count in job.data
-    ]
+    datasets = []
+    for each, count in job.data:
+        # In a varied lab a few frames are too dark or bright to be samples: all is what is left.
+        whole = isinstance(each, Collecting) and count == each.samples
+        datasets.append(DatasetFile(bags=each.bags(out), mix={} if whole else {each.kind: count}))
     trained = train(
         datasets,
         folder / "run",
