@@ -3,7 +3,7 @@
 import functools
 import math
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat
 
@@ -13,6 +13,8 @@ from boxpush_core.files.settings import Settings, load_settings, parse_settings,
 
 # Longer fingers would outgrow the room that a layout leaves round a robot.
 MAX_FINGER_M = 0.06
+
+Angle = Annotated[float, Field(gt=0, le=160)]
 
 
 class Pusher(Settings):
@@ -34,7 +36,7 @@ class Pusher(Settings):
 class CameraMount(Settings):
     height_m: Length
     tilt_deg: float = Field(ge=-30, le=80)  # Downwards.
-    field_of_view_deg: tuple[PositiveFloat, PositiveFloat]
+    field_of_view_deg: tuple[Angle, Angle]
 
     @property
     def tangents(self) -> tuple[float, float]:
@@ -69,17 +71,17 @@ class Description(Settings):
     blocks: tuple[Block, ...]
 
 
-def load_description(name: str) -> Description:
-    """A shipped description by its name, or the user's own YAML file."""
+def load_description(name: str, finger_m: float | None = None) -> Description:
+    """A shipped description by its name, or the user's YAML file; perhaps with other fingers."""
     folder = Path(__file__).parent / "descriptions"
-    return load_settings(Description, shipped_or_file(name, folder, "robot description"))
+    robot = load_settings(Description, shipped_or_file(name, folder, "robot description"))
+    if finger_m is None:
+        return robot
+    values = robot.pusher.model_dump() | {"finger_m": finger_m}
+    return robot.model_copy(update={"pusher": parse_settings(Pusher, values, "the pusher")})
 
 
 @functools.cache
 def pimouse(finger_m: float | None = None) -> Description:
     """As printed, or with fingers of another length."""
-    printed = load_description("pimouse")
-    if finger_m is None:
-        return printed
-    values = printed.pusher.model_dump() | {"finger_m": finger_m}
-    return printed.model_copy(update={"pusher": parse_settings(Pusher, values, "the pusher")})
+    return load_description("pimouse", finger_m)

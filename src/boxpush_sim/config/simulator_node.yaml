@@ -6,7 +6,9 @@
     # robots: 5 # how many, if not the arena's usual number
     seed: 0 # decides the layout, the light and the noise
     steady: false # put delivered boxes back
-    finger_m: 0.05 # of the pusher
+    conditions: usual # or varied: a lab drawn by the seed
+    description: pimouse # the robot's shape and camera, or a YAML file
+    # finger_m: 0.03 # of the pusher, if not the description's
     width: 96 # of each camera's frames
     height: 72 # of each camera's frames
     lockstep: false # step as soon as all robots answer

@@ -103,9 +103,9 @@ void distort(const Ink* __restrict sharp, const Camera& camera, const Sensor& se
     const int from_x = 256 * clamped(across * scale + lag + half_x - 0.5f, 0, last_x);
     const int from_y = 256 * clamped(up * scale + half_y - 0.5f, 0, last_y);
     const int at = (from_y >> 8) * stride + (from_x >> 8);
-    row[x] = between(between(sharp[at], sharp[at + 1], from_x & 255),
-                     between(sharp[at + stride], sharp[at + stride + 1], from_x & 255),
-                     from_y & 255);
+    row[x] =
+        between(between(sharp[at], sharp[at + 1], from_x & 255),
+                between(sharp[at + stride], sharp[at + stride + 1], from_x & 255), from_y & 255);
   }
 }
 

@@ -99,8 +99,8 @@ class Shader {
       const Cell tile(u * s.tiles_per_m[0], v * s.tiles_per_m[1]);
       const float pattern = s.checker * ((tile.column + tile.row) & 1) +
                             s.tile_mix * (0.5f + 0.5f * signed_share(scrambled(tile.key())));
-      const float to_joint_m = std::min(std::abs(tile.u - 0.5f) * tile_m[0],
-                                        std::abs(tile.v - 0.5f) * tile_m[1]);
+      const float to_joint_m =
+          std::min(std::abs(tile.u - 0.5f) * tile_m[0], std::abs(tile.v - 0.5f) * tile_m[1]);
       const float joint = clamped(1 + (0.5f * s.joint_m - to_joint_m) * per_pixel_m, 0, 1) *
                           clamped(s.joint_m * per_pixel_m, 0, 1);
       const float floor_gain = on_floor * (1 + s.grain * grain) * (1 + s.joint_shade * joint);
@@ -114,10 +114,10 @@ class Shader {
       const float from_x = east - l.patch_centre[0], from_y = north - l.patch_centre[1];
       const float along = from_x * patch_axis_.x + from_y * patch_axis_.y;
       const float aside = from_y * patch_axis_.x - from_x * patch_axis_.y;
-      const float inside_m = std::min(l.patch_half_size[0] - std::abs(along),
-                                      l.patch_half_size[1] - std::abs(aside));
-      const float bars = clamped(12 * std::abs(Cell(along * l.patch_bars_per_m, 0).u - 0.5f) - 1,
-                                 0, 1);
+      const float inside_m =
+          std::min(l.patch_half_size[0] - std::abs(along), l.patch_half_size[1] - std::abs(aside));
+      const float bars =
+          clamped(12 * std::abs(Cell(along * l.patch_bars_per_m, 0).u - 0.5f) - 1, 0, 1);
       const float patch = clamped(inside_m * per_edge, 0, 1) * bars * (1 - shadow);
       const float lit = 1 - l.shadow * shadow;
 

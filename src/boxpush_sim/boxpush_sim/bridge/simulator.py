@@ -10,7 +10,7 @@ from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 
 from boxpush_core.arena import DEFAULT_ARENA, load_arena
-from boxpush_core.description import pimouse
+from boxpush_core.description import load_description
 from boxpush_ros.node.parameters import read_parameters
 from boxpush_ros.node.timers import steady_timer
 from boxpush_ros.robot.base_parameters import BaseParameters
@@ -18,6 +18,7 @@ from boxpush_ros.robot.commands import to_command
 from boxpush_sim.bridge.robot_topics import RobotTopics
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.world import camera
+from boxpush_sim.world.conditions import named
 
 _LOCKSTEP_LIMIT_S = 1.0
 _MAX_SIDE = 1280
@@ -28,7 +29,9 @@ class SimulatorParameters(BaseParameters):
     robots: int | None = Field(None, description="how many, if not the arena's usual number")
     seed: int = Field(0, ge=0, description="decides the layout, the light and the noise")
     steady: bool = Field(False, description="put delivered boxes back")
-    finger_m: float = Field(pimouse().pusher.finger_m, description="of the pusher")
+    conditions: str = Field("usual", description="or varied: a lab drawn by the seed")
+    description: str = Field("pimouse", description="the robot's shape and camera, or a YAML file")
+    finger_m: float | None = Field(None, description="of the pusher, if not the description's")
     width: int = Field(camera.WIDTH, ge=1, le=_MAX_SIDE, description="of each camera's frames")
     height: int = Field(camera.HEIGHT, ge=1, le=_MAX_SIDE, description="of each camera's frames")
     lockstep: bool = Field(False, description="step as soon as all robots answer")
@@ -37,7 +40,8 @@ class SimulatorParameters(BaseParameters):
     def simulation(self) -> Simulation:
         arena = load_arena(self.task)
         robots = arena.defaults.robots[0] if self.robots is None else self.robots
-        return Simulation(arena, robots, self.seed, self.steady, description=pimouse(self.finger_m))
+        robot, lab = load_description(self.description, self.finger_m), named(self.conditions)
+        return Simulation(arena, robots, self.seed, self.steady, conditions=lab, description=robot)
 
 
 class SimulatorNode(Node):

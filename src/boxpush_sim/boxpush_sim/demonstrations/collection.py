@@ -104,9 +104,7 @@ def collect(
     arena = arena or load_arena()
     robots = robots or arena.defaults.demonstration_robots
     if every_robot and model:
-        raise UserError(
-            "with --every-robot the pupil drives all robots: give the model as --pupil."
-        )
+        raise UserError("with --every-robot the pupil drives all robots: name it by --pupil.")
     peers = None if every_robot else _peers(kind, robots, model)
     stand_in = _policy_driver(pupil) if pupil else None
     operator, recorder, steady = find_protocol(rules, view)

@@ -8,7 +8,7 @@ from boxpush_core.cli.arguments import between, seed
 from boxpush_core.files.outputs import refuse_taken
 from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
-from boxpush_sim.arguments import add_arena_arguments
+from boxpush_sim.arguments import add_arena_arguments, add_conditions_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,17 +41,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--pupil", type=Path, help="a policy that mostly drives while the operator gives the labels"
     )
+    add(
+        "--every-robot",
+        action="store_true",
+        help="all robots drive, by the pupil if there is one, and all their frames are labelled",
+    )
     add_arena_arguments(parser)
+    add_conditions_argument(parser)
     add("--out", type=Path, help="the bag's folder, new or empty (default runs/collect-N)")
 
 
 def run(options: argparse.Namespace) -> Outcome:
     from boxpush_core.arena import load_arena
-    from boxpush_core.description import pimouse
+    from boxpush_core.description import load_description
     from boxpush_policy.model_file import read_model
+    from boxpush_sim.world.conditions import named
 
     refuse_taken(options.out)
     arena = load_arena(options.task)
+    description = load_description(options.description, options.finger_m)
+    named(options.conditions)
     for model in filter(None, (options.kind == "dynamic" and options.model, options.pupil)):
         read_model(model)
 
@@ -68,7 +77,9 @@ def run(options: argparse.Namespace) -> Outcome:
         model=options.model,
         pupil=options.pupil,
         arena=arena,
-        description=pimouse(options.finger_m),
+        description=description,
+        conditions=options.conditions,
+        every_robot=options.every_robot,
     )
     return Outcome(
         f"Recorded {result.samples} scripted {options.kind} samples in {result.bag} "

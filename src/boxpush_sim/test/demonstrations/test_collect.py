@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,11 +8,13 @@ from hypothesis import strategies as st
 
 from boxpush_core.arena import load_arena
 from boxpush_core.command import STOP
+from boxpush_core.description import pimouse
 from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim.demonstrations.collection import collect, episode_seed
 from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.tasks.dropping_stages import STAGES
+from boxpush_sim.world.conditions import VARIED
 from boxpush_training.dataset import load_dataset
 from staged import ARENA, hold
 from tiny_model import tiny_model
@@ -97,6 +100,8 @@ def test_a_staged_arena_is_at_rest(kind, robots, seed):
         (["--kind", "static", "--model", "any.tflite"], "leave out --model"),
         (["--kind", "static", "--robots", 1], "--robots 2 or more"),
         (["--kind", "single", "--task", "nowhere"], "no arena 'nowhere'"),
+        (["--kind", "single", "--conditions", "foggy"], "no conditions"),
+        (["--kind", "single", "--description", "mine.yaml"], "mine.yaml"),
     ],
 )
 def test_a_mistake_is_refused_and_leaves_nothing(boxpush, tmp_path, arguments, words):
@@ -113,3 +118,30 @@ def test_the_bag_can_be_the_current_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     collect("single", 5, Path())
     assert (tmp_path / "metadata.yaml").is_file()
+
+
+def test_a_whole_fleet_is_labelled_each_robot_in_a_lab_of_its_own(boxpush, tmp_path):
+    tiny_model(tmp_path / "pupil.tflite", forward=-1.0)
+    options = (
+        "--kind dynamic --rules traffic --robots 5 --conditions varied --every-robot --out bag"
+    )
+    result = boxpush.json("collect", *options.split(), "--samples", 60, "--pupil", "pupil.tflite")
+    dataset = load_dataset([str(tmp_path / "bag")])
+    assert (result["samples"], result["episodes"]) == (60, 5)
+    simulation = Simulation(ARENA, 5, episode_seed(0, "dynamic", 1).spawn(2)[0], conditions=VARIED)
+    simulation.draw_new_rooms()
+    for robot in range(5):
+        wanted = find_protocol("traffic", "onboard").operator.command(simulation, robot)
+        assert dataset.actions[12 * robot] == pytest.approx(wanted)
+        assert np.abs(dataset.read(12 * robot) - simulation.pixels(robot).astype(int)).mean() < 8
+
+
+def test_another_robot_description_changes_what_is_recorded(boxpush, tmp_path):
+    robot = pimouse().model_dump(mode="json")
+    robot["camera"]["tilt_deg"] = 60
+    (tmp_path / "mine.yaml").write_text(json.dumps(robot))
+    for name in "mine.yaml", "pimouse":
+        options = "--kind", "single", "--samples", 1, "--out", name[:4]
+        boxpush.json("collect", *options, "--description", name)
+    mine, printed = (load_dataset([str(tmp_path / name)]).read(0) for name in ("mine", "pimo"))
+    assert np.abs(mine.astype(int) - printed).mean() > 10

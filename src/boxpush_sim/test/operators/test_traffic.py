@@ -104,7 +104,7 @@ def test_only_take_overs_count_as_samples(boxpush, tmp_path, kind, flag):
 
 
 @pytest.mark.parametrize(
-    ("option", "words"), [(("--task", "colour"), "holes"), (("--view", "direct"), "--view")]
+    ("option", "words"), [(("--task", "colour"), "holes"), (("--view", "direct"), "the view")]
 )
 def test_what_the_rules_do_not_cover_is_refused(boxpush, tmp_path, option, words):
     options = "--rules", "traffic", "--kind", "single", "--samples", 5, "--out", "bag"
