@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from boxpush_core.arena import Arena
 from boxpush_core.bag_writer import BagWriter
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Limits
+from boxpush_core.description import Description
 from boxpush_core.images import to_jpeg
 from boxpush_core.labels.marks import KINDS
 from boxpush_sim.demonstrations.collection import episode_seed
 from boxpush_sim.drivers import Driver
 from boxpush_sim.simulation import CONTROL_STEP_S, Simulation
 from boxpush_sim.tasks import task_of
+from boxpush_sim.world.conditions import USUAL, Conditions
 from boxpush_teleop.devices.intent import Device, Press
 from boxpush_teleop.operating.episodes import Episodes
 from boxpush_teleop.operating.station import Station
@@ -31,11 +33,16 @@ class Scenes:
     robots: int
     seed: int
     policy: Driver | None  # drives the other robots of a dynamic scene
+    conditions: Conditions = USUAL
+    description: Description | None = None
 
     def make(self, kind: str, number: int) -> Simulation:
         robots = 1 if kind == "single" else self.robots
         seed = episode_seed(self.seed, kind, number)
-        return Simulation(self.arena, robots, seed, stage=task_of(self.arena).rules().stages[kind])
+        stage, robot = task_of(self.arena).rules().stages[kind], self.description
+        return Simulation(
+            self.arena, robots, seed, conditions=self.conditions, description=robot, stage=stage
+        )
 
 
 class SimulatedDrive:

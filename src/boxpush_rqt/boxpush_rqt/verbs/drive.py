@@ -12,6 +12,7 @@ from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
 from boxpush_core.labels.marks import KINDS, VIEWS
 from boxpush_sim import MAX_ROBOTS
+from boxpush_sim.arguments import add_arena_arguments, add_conditions_argument
 from boxpush_teleop.operating.episodes import Episodes
 from boxpush_teleop.recording.mix import USUAL_MIX, kind, mix
 from boxpush_teleop.recording.recorder import next_bag
@@ -38,7 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--model", type=Path, help="the policy that drives the others in dynamic and your own kinds"
     )
-    add("--task", default="collection", help="collection (default), colour, or an arena's file")
+    add_arena_arguments(parser)
+    add_conditions_argument(parser)
     add("--pad", default="standard", help="a shipped layout (standard, one_stick) or a YAML file")
     add("--mix", type=mix, default=USUAL_MIX, help="the samples wanted (default: %(default)s)")
     add("--seed", type=seed, help="of the scenes (default: new ones each time)")
@@ -56,10 +58,16 @@ def run(options: argparse.Namespace) -> Outcome:
     if first == "dynamic" and not options.model:
         raise UserError("in the dynamic kind the other robots run a policy: give --model.")
     from boxpush_core.arena import load_arena
+    from boxpush_core.description import load_description
     from boxpush_policy.model_file import read_model
+    from boxpush_sim.world.conditions import named
     from boxpush_teleop.devices.pad import load_layout
 
     layout, arena = load_layout(options.pad), load_arena(options.task)
+    robot, conditions = (
+        load_description(options.description, options.finger_m),
+        named(options.conditions),
+    )
     if options.model:
         read_model(options.model)
 
@@ -77,7 +85,7 @@ def run(options: argparse.Namespace) -> Outcome:
     policy = PolicyDriver(Policy.load(options.model, upside_down=False)) if options.model else None
     scene_seed = secrets.randbits(31) if options.seed is None else options.seed
     robots = options.robots or arena.defaults.demonstration_robots
-    scenes = Scenes(arena, robots, scene_seed, policy)
+    scenes = Scenes(arena, robots, scene_seed, policy, conditions, robot)
     scenes.make("static", 0)  # too many robots for the arena are refused now, not in mid drive
     qt = application()
     path = next_bag(options.out, "drive")
