@@ -6,5 +6,6 @@ find_package(boxpush_core REQUIRED)
 
 boxpush_python_package()
 add_subdirectory(src)
+add_subdirectory(src/labs)
 
 ament_package()

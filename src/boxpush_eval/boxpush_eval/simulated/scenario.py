@@ -19,6 +19,8 @@ from boxpush_eval.simulated.scorecard import Scorecard
 from boxpush_policy.policy import Policy
 from boxpush_sim import drivers
 from boxpush_sim.demonstrations.protocols import scripted_driver
+from boxpush_sim.labs.lab import load_lab
+from boxpush_sim.labs.simulation import LabSimulation
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.world.conditions import named
 
@@ -36,6 +38,7 @@ class Scenario:
     description: Description = field(default_factory=pimouse)
     video: Path | None = None
     loaded: Arena | None = None  # the task's file as it was read, so that an edit changes no run
+    lab: str | None = None  # a test lab, in place of the first simulator
 
     @property
     def arena(self) -> Arena:
@@ -44,13 +47,18 @@ class Scenario:
     @property
     def label(self) -> str:
         """The driver, and whatever else departs from the usual."""
-        parts = [self.driver]
+        parts = [self.driver, self.lab] if self.lab else [self.driver]
         parts += [self.conditions] if self.conditions != "usual" else []
         finger_m = self.description.pusher.finger_m
         parts += [f"fingers-{finger_m:g}"] if finger_m != pimouse().pusher.finger_m else []
         return ", ".join(parts)
 
     def simulation(self) -> Simulation:
+        if self.lab is not None:
+            if self.conditions != "usual":
+                raise UserError("a lab has its own conditions: give a lab or conditions, not both.")
+            lab, fleet = load_lab(self.lab), (self.robots, self.seed, self.steady)
+            return LabSimulation(lab, self.arena, *fleet, self.description)
         return Simulation(
             self.arena,
             self.robots,

@@ -45,6 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="usual (default), or ones that collect never records: "
         "dim, bright, green-floor, camera-up, camera-down, delay",
     )
+    add(
+        "--lab",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="run in these test labs, a second simulator that nothing is trained in: "
+        "all (the eight for reporting), practice (three for tuning), or single names",
+    )
     add("--no-video", action="store_true", help="do not film each fleet's first run")
     add("--workers", type=between(1, 1024), help="processes (default: one a core)")
     add("--out", type=Path, help="a new or empty folder (default runs/evaluate-N)")
@@ -55,12 +63,14 @@ def run(options: argparse.Namespace) -> Outcome:
 
     from boxpush_core.arena import load_arena
     from boxpush_policy.model_file import read_model
+    from boxpush_sim.labs.lab import lab_names
     from boxpush_sim.world.conditions import named
 
     refuse_taken(options.out)
     arena = load_arena(options.task)
     for name in options.conditions:
         named(name)
+    options.lab = lab_names(options.lab) or [None]
     if options.model:
         read_model(options.model)
 
@@ -71,7 +81,7 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_sim.tasks import task_of
 
     options.robots = options.robots or arena.defaults.robots
-    choices = (dict.fromkeys(each) for each in (options.driver, options.conditions, options.robots))
+    choices = map(dict.fromkeys, (options.driver, options.conditions, options.lab, options.robots))
     fleets = [
         Scenario(
             robots=robots,
@@ -83,9 +93,10 @@ def run(options: argparse.Namespace) -> Outcome:
             steady=options.steady,
             seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,
+            lab=lab,
             description=pimouse(options.finger_m),
         )
-        for driver, conditions, robots in itertools.product(*choices)
+        for driver, conditions, lab, robots in itertools.product(*choices)
     ]
     for fleet in fleets:  # Whatever is refused, is refused before any work.
         driver, _ = fleet.make_driver()

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from boxpush_core import cli
+from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import claimed_folder
 from boxpush_eval.results.reading import load
 from boxpush_eval.simulated.scenario import Scenario
@@ -37,6 +38,20 @@ def test_the_colour_task_has_its_own_model_fleets_and_time_limit(boxpush):
     assert [(run["task"], run["robots"]) for run in runs] == [("colour", 3), ("colour", 6)]
     assert all(run["delivered"] == 10 or run["seconds"] == 180 for run in runs)
     assert sum(run["delivered"] for run in runs) >= 12
+
+
+def test_a_model_drives_in_a_test_lab_and_is_filmed(boxpush, tmp_path):
+    arguments = "evaluate --lab practice-1 --robots 2 --runs 1 --seconds 2 --out out"
+    (run,) = boxpush.json(*arguments.split())["runs"]
+
+    assert run["condition"] == "model, practice-1"
+    assert run["travel_m"] > 0.1
+    assert (tmp_path / "out/model-practice-1-2.mp4").stat().st_size > 0
+
+
+def test_a_lab_takes_no_other_conditions():
+    with pytest.raises(UserError, match="not both"):
+        Scenario(robots=1, seed=0, lab="practice-1", conditions="dim").simulation()
 
 
 def test_runs_come_in_order_and_do_not_depend_on_the_workers(tmp_path, monkeypatch):

@@ -142,6 +142,7 @@ class EvaluationSpec(Settings):
     runs: Runs = 5
     first_seed: Seed = 2000
     conditions: str = "usual"
+    lab: str | None = None
     finger_m: float = pimouse().pusher.finger_m
 
 

@@ -139,6 +139,7 @@ class Running(Job):
         keys = "robots", "seed", "driver", "steady", "seconds", "conditions"
         settings = {key: getattr(self.scenario, key) for key in keys}
         settings["finger_m"] = self.scenario.description.pusher.finger_m
+        settings |= {"lab": self.scenario.lab} if self.scenario.lab else {}
         model = self.training and self.training.id
         return settings | {"model": model, "arena": arena_layout(self.scenario.arena)}
 

@@ -140,6 +140,7 @@ class _Planner:
             steady=spec.steady,
             seconds=float(self.budget.seconds(seconds)),
             conditions=spec.conditions,
+            lab=spec.lab,
             description=pimouse(spec.finger_m),
         )
         seeds = range(spec.first_seed, spec.first_seed + self.budget.runs(policy.runs or spec.runs))
