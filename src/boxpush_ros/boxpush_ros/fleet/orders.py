@@ -113,6 +113,7 @@ class Orders:
             self._renewed_s = time.monotonic()
             self._states.drain()
             self.leases.renew()
+            self._connect_halts()
         waiting = {robot: sent for robot, sent in self.last.items() if sent.answer is None}
         if waiting:
             self._link.drain()
@@ -157,13 +158,19 @@ class Orders:
         self._states.close()
 
     def _connect(self, robot: str) -> None:
-        self.fleet.state(robot)
-        self.fleet.detail(robot)
         self.leases.connect(robot)
         for service in SERVICES.values():
             self.fleet.client(robot, service)
-        for stop in STOPS:
-            self.fleet.halt(robot, stop)
+        # Last, so that a gate which is heard has also discovered where to send its answers.
+        self.fleet.detail(robot)
+        self.fleet.state(robot)
+
+    def _connect_halts(self) -> None:
+        """Only where they are needed: every robot must be told of every connection."""
+        for robot in self.robots:
+            if self.fleet.takes_calls(robot) is False:
+                for stop in STOPS:
+                    self.fleet.halt(robot, stop)
 
     def _withdraw(self, robot: str, service: str) -> None:
         self.fleet.hang_up(robot, SERVICES[service])

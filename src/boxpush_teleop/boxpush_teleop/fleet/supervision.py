@@ -45,12 +45,28 @@ def supervise(robots: Sequence[str], timeout_s: float) -> Supervised:
         health = stack.enter_context(contextlib.closing(Link("fleet")))
         orders = stack.enter_context(contextlib.closing(Orders()))
         view.say("looking for the robots")
-        calls = FleetCalls(orders.fleet, orders.advance, timeout_s)
-        for robot in sorted(set(robots or calls.find()), key=natural_order):
-            orders.meet(robot)
-        calls.wait(lambda: all(map(orders.is_connected, orders.robots)))  # They start together.
+        _connect(orders, robots, timeout_s)
         with _keyboard() as read_keys:
             return _Supervisor(orders, health, view, read_keys).run(timeout_s)
+
+
+def _connect(orders: Orders, robots: Sequence[str], timeout_s: float) -> None:
+    """So that they start together. A large fleet takes long: it waits while more keep coming."""
+
+    def meet(names: Sequence[str]) -> None:
+        for robot in sorted(set(names) - set(orders.robots), key=natural_order):
+            orders.meet(robot)
+
+    def one_connected() -> bool:
+        ready = set(filter(orders.is_connected, waiting))
+        waiting.difference_update(ready)
+        return bool(ready)
+
+    calls = FleetCalls(orders.fleet, orders.advance, timeout_s)
+    meet(robots or calls.find(meet))
+    waiting = set(orders.robots)
+    while waiting and calls.wait(one_connected):
+        pass
 
 
 class _Supervisor:
