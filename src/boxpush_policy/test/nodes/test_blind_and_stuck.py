@@ -80,7 +80,7 @@ def test_a_camera_of_another_shape_blocks_the_start(ros, model):
 def test_a_stuck_robot_raises_an_alarm_and_then_stands_until_started(ros, model, monkeypatch):
     monkeypatch.setattr("boxpush_policy.nodes.policy_node.STUCK_ALARM_S", 0.4)
     for module in ("pilot", "gate"):
-        monkeypatch.setattr(f"boxpush_policy.{module}.STUCK_STOP_S", 2.5)
+        monkeypatch.setattr(f"boxpush_policy.driving.{module}.STUCK_STOP_S", 2.5)
     robot, levels = Robot(ros), set()
     view = np.array(image_message().data)
     robot.change_view = lambda frame: np.copyto(np.frombuffer(frame.data, np.uint8), noisy(view))

@@ -213,8 +213,7 @@ class Order:
 
     def _can_call(self, robot: str) -> bool:
         detail, is_ready = self._fleet.detail(robot), self._client(robot).service_is_ready()
-        # A gate of an earlier release has no details to wait for.
-        return bool(is_ready and (detail or not self._fleet.publishes(robot, DETAIL_TOPIC)))
+        return bool(is_ready and detail)
 
     def _is_foreign(self, robot: str) -> bool:
         return self._fleet.takes_calls(robot) is False

@@ -15,6 +15,11 @@ from boxpush_ros.robot.freshness import Freshness
 TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}
 
 
+def usual_type(topic: str) -> Any:
+    """By image_transport's naming."""
+    return CompressedImage if topic.endswith("/compressed") else Image
+
+
 class _Source(NamedTuple):
     topic: str
     message_type: Any
@@ -34,8 +39,7 @@ class Camera:
         self._node, self._on_frame, self._on_problem = node, on_frame, on_problem
         self._simulated: bool = node.get_parameter("use_sim_time").value
         self._wanted: str = node.resolve_topic_name(topic)
-        likely = CompressedImage if self._wanted.endswith("/compressed") else Image
-        self._subscribe(self._find() or _Source(self._wanted, likely, True))
+        self._subscribe(self._find() or _Source(self._wanted, usual_type(self._wanted), True))
 
     @property
     def topic(self) -> str:

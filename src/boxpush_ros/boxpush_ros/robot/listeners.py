@@ -7,12 +7,12 @@ from typing import Any, Protocol
 from boxpush_msgs.msg import GateDetail, GateState
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Bool
 
 from boxpush_core.camera.mount import MOUNT_TOPIC
 from boxpush_core.command import Limits
 from boxpush_ros.names import under
+from boxpush_ros.robot.camera import usual_type
 from boxpush_ros.robot.qos import LATCHED, NEWEST
 from boxpush_ros.robot.topics import DETAIL_TOPIC, STATE_TOPIC
 
@@ -37,8 +37,7 @@ def listen_to_gate(node: Node, robot: str, news: GateListener) -> None:
 
 
 def listen_to_frames(node: Node, topic: str, heard: Callable[[Any], None]) -> Any:
-    kind = CompressedImage if topic.endswith("/compressed") else Image
-    return node.create_subscription(kind, topic, heard, NEWEST)
+    return node.create_subscription(usual_type(topic), topic, heard, NEWEST)
 
 
 def listen_to_mount(node: Node, robot: str, heard: Callable[[bool], None]) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 from boxpush_msgs.msg import GateState, Operator, RecordingStatus
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import CompressedImage, Image
 
 from boxpush_core.errors import UserError
 from boxpush_core.labels.marks import OperatorState
@@ -16,6 +15,7 @@ from boxpush_ros.names import check_topic, under
 from boxpush_ros.node.parameters import read_parameters
 from boxpush_ros.node.running import run_node
 from boxpush_ros.node.timers import steady_timer
+from boxpush_ros.robot.camera import usual_type
 from boxpush_ros.robot.topics import OPERATOR_TOPIC, RECORDING_TOPIC, STATE_TOPIC
 from boxpush_teleop.nodes.parameters import RecordingParameters
 from boxpush_teleop.recording.health import BagHealth, CameraHealth, disk_problems
@@ -44,8 +44,9 @@ class RecordingNode(Node):
         self._tally = Tally(mix(parameters.mix))
         self._problems: list[str] | None = None
         self._write_error = ""
-        kind = CompressedImage if camera.endswith("/compressed") else Image
-        self.create_subscription(kind, camera, self._on_frame, qos_profile_sensor_data)
+        self.create_subscription(
+            usual_type(camera), camera, self._on_frame, qos_profile_sensor_data
+        )
         self.create_subscription(Operator, OPERATOR_TOPIC, self._on_operator, 10)
         self.create_subscription(GateState, STATE_TOPIC, self._on_gate, 10)
         self._publisher = self.create_publisher(RecordingStatus, RECORDING_TOPIC, 1)
