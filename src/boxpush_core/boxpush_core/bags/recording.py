@@ -5,6 +5,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,6 +27,7 @@ from boxpush_core.camera.selector import GAP_PERIODS, Choice, FrameSelector
 from boxpush_core.cli.progress import progress
 from boxpush_core.errors import UserError
 from boxpush_core.labels.fates import Fate, Labels, Mask, Times, label_moments
+from boxpush_core.labels.panning import Panning
 from boxpush_core.labels.picture_log import PictureLog
 
 Converted = TypeVar("Converted")
@@ -114,7 +116,7 @@ class _Reader:
         self._simulated = simulated_time(bag, counts, camera)
         self._commands = CommandReader(bag, counts, commands)
         self._mount = MountReader(counts, camera, commands)
-        self._pictures = PictureLog(rate_hz)
+        self._pictures, self._panning = PictureLog(rate_hz), Panning()
         self._selector = FrameSelector(rate_hz)
         self._wall_ns, self._times_ns = array("q"), array("q")
         self._offered, self._taken, self._stamps_ns = array("q"), array("q"), array("q")
@@ -134,7 +136,9 @@ class _Reader:
     def take(self, place: _Place, stamp_ns: int, converted: object) -> None:
         self._taken.append(place.position)
         self._stamps_ns.append(stamp_ns)
-        self._pictures.add(converted if isinstance(converted, np.ndarray) else None)
+        pixels = converted if isinstance(converted, np.ndarray) else None
+        self._pictures.add(pixels)
+        self._panning.add(pixels)
         self._fresh.append(place.first or self._after_refusal)  # As on the robot.
         self._after_refusal = False
 
@@ -192,9 +196,8 @@ class _Reader:
             wall_s = timeline.seconds(self._wall_ns)
             wall_s = timeline.unwound(wall_s, timeline.clock_steps(wall_s, streams), 2 * pause_s)
 
-        frames_s, misdated = self._frame_times(times_s[self._taken])
-        labels = self._label(frames_s, MessageTimes(times_s, wall_s), pause_s)
-        labels.hide(misdated, Fate.LATE)
+        label = partial(self._label, MessageTimes(times_s, wall_s), pause_s)
+        frames_s, labels = label(self._lateness_s(lambda s: self._panning.fit(label(s)[1])))
         # The selector misses a clock step that is shorter than the camera's interval.
         fresh = np.array(self._fresh, bool) | (np.diff(frames_s, prepend=-np.inf) > gap_s + 1e-6)
 
@@ -214,22 +217,22 @@ class _Reader:
         )
         return Recording(np.maximum(frames_s, 0.0), fresh, labels, facts)
 
-    def _frame_times(self, received_s: Times) -> tuple[Times, Mask]:
-        """When each frame was taken, ascending, and the frames for which that is not true."""
+    def _lateness_s(self, fit: Callable[[Times], float]) -> Times:
         stamps_ns = np.array(self._stamps_ns)
         stamps_s = np.where(stamps_ns, stamps_ns / 1e9, np.nan)
         clock_s = np.array(self._times_ns)[self._taken] / 1e9
-        late_s = lateness_s(clock_s, stamps_s, self._commands.stamp_offset_s)
+        late_s = lateness_s(clock_s, stamps_s, self._commands.stamp_offset_s, fit)
         if (late := late_s > 0).any():
             self._notes.append(
                 f"frames that came late, by up to {late_s[late].max():.2f} s, and were labelled "
                 f"by their stamps: {late.sum()}"
             )
-        taken_s = received_s - late_s
-        frames_s = np.fmax.accumulate(np.nan_to_num(taken_s, nan=-1.0))
-        return frames_s, ~(frames_s - taken_s <= timeline.DISORDER_S)
+        return late_s
 
-    def _label(self, frames_s: Times, times: MessageTimes, pause_s: float) -> Labels:
+    def _label(self, times: MessageTimes, pause_s: float, late_s: Times) -> tuple[Times, Labels]:
+        """When each frame was taken, ascending, and the labels."""
+        taken_s = times.robot_s[self._taken] - late_s
+        frames_s = np.fmax.accumulate(np.nan_to_num(taken_s, nan=-1.0))
         moments_s = label_moments(frames_s, self._rate_hz)
         since_s, until_s = timeline.stretch_around(frames_s, times.robot_s, pause_s)
         labels = self._commands.label(times, moments_s, since_s, self._pictures.moved)
@@ -238,7 +241,8 @@ class _Reader:
         if self._commands.topic.type != types.OPERATOR:
             labels.withhold(self._pictures.halted(labels), Fate.STANDING)
         labels.end_with_recording(moments_s, until_s)
-        return labels
+        labels.hide(~(frames_s - taken_s <= timeline.DISORDER_S), Fate.LATE)
+        return frames_s, labels
 
     def _last_notes(self, steps: int, camera_hz: float) -> list[str]:
         notes = []

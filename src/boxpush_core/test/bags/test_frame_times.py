@@ -133,3 +133,19 @@ def test_a_simulator_that_is_reset_starts_a_new_history(tmp_path):
 def test_the_clock_of_somebody_elses_simulator_is_ignored(tmp_path):
     events = late_frames(lambda _: 0) + sender(beats(12), turn) + ticks(lambda t: t * 4, 3)
     assert taken_times(read_events(tmp_path, events)) == pytest.approx(TAKEN_S, abs=1e-3)
+
+
+@pytest.mark.parametrize("way_up", [1, -1])
+@pytest.mark.parametrize(("behind_s", "delay_s"), [(0.6, 0), (2, 0), (4, 0), (0, 0.6), (0, 4)])
+def test_the_view_tells_a_steady_delay_from_a_clock_that_is_behind(
+    tmp_path, behind_s, delay_s, way_up
+):
+    turns = np.random.default_rng(0).uniform(-1, 1, 30).repeat(3)
+    headings = 20 + way_up * np.cumsum(np.append(0, turns)) / 2
+    frames = [
+        frame(t + delay_s, view(heading), START_S + t - behind_s)
+        for t, heading in zip(TAKEN_S, headings, strict=False)
+    ]
+    commands = sender(beats(17, -0.01), lambda t: (0.2, turns[int(5 * t)]))
+    _, labels = samples(read_events(tmp_path, frames + commands))
+    assert labels[:, 1] == pytest.approx(turns[:60])
