@@ -13,11 +13,13 @@ from boxpush_core.bags.containers.formats import SUFFIX, reader_of
 from boxpush_core.bags.containers.ros1_file import indexed_counts, read_ros1
 from boxpush_core.bags.containers.sqlite_file import journals, read_sqlite
 from boxpush_core.bags.containers.storage import Report, Topic, Wanted, is_packed
+from boxpush_core.bags.topics import CAMERAS
 from boxpush_core.errors import NoDemonstration, UserError
 from boxpush_core.files.yaml_limits import check_extent
 
 METADATA = "metadata.yaml"
 _MAX_METADATA_BYTES, _MAX_METADATA_VALUES = 8_000_000, 300_000  # Thousands of topics and parts.
+_OPENING = 64  # Messages, among which a file's cameras show.
 _PART = re.compile(r"(?P<stem>.+)_(?P<number>\d+)")
 _PACKED = re.compile(r"\.zstd?$", re.IGNORECASE)
 
@@ -28,6 +30,7 @@ class Bag:
     files: list[Path]
     listed: Counter[Topic] = field(default_factory=Counter)  # Messages, by its metadata.yaml.
     notes: list[str] = field(default_factory=list)
+    span_ns: tuple[int, int] | None = None  # From its first message to its last, likewise.
 
     def messages(self, wanted: Wanted, report: Report) -> Iterator[tuple[Topic, bytes]]:
         for file in self.files:
@@ -59,6 +62,11 @@ class Bag:
         if not counts:
             raise no_messages(self, problems)
         return counts
+
+    def start_ns(self) -> int | None:
+        if self.span_ns:
+            return self.span_ns[0]
+        return _start_ns(self.files[0]) if self.files else None
 
     def state_on_disk(self) -> list[object]:
         """Differs after any change to the bag. Unlike mtime, no program can set ctime back."""
@@ -126,11 +134,13 @@ def _described(folder: Path, files: list[Path]) -> Bag | None:
         for entry in information["topics_with_message_count"]:
             topic = Topic.stored(*(str(entry["topic_metadata"][key]) for key in Topic._fields))
             listed[topic] += int(entry["message_count"])
+        start_ns = int(information.get("starting_time", {}).get("nanoseconds_since_epoch", 0))
+        end_ns = start_ns + int(information.get("duration", {}).get("nanoseconds", 0))
         starts_ns = {
             part["starting_time"]["nanoseconds_since_epoch"]: _unpacked_name(Path(part["path"]))
             for part in information.get("files") or ()
         }
-    except (yaml.YAMLError, KeyError, TypeError, ValueError, OverflowError):
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError, OverflowError):
         return None
     present = {_unpacked_name(file): file for file in files}
     if len(names) > 1 and not present.keys() >= {*names}:
@@ -141,11 +151,11 @@ def _described(folder: Path, files: list[Path]) -> Bag | None:
     if files and not found:
         return None
     notes = [f"{name} is missing" for name in names if name not in present]
-    return Bag(folder, found, +listed, notes)
+    return Bag(folder, found, +listed, notes, (start_ns, end_ns) if end_ns > start_ns else None)
 
 
 def _split_recordings(files: list[Path]) -> list[list[Path]]:
-    """NAME_0, NAME_1 ... are parts of one recording, if their times agree."""
+    """NAME_0, NAME_1 ... are parts of one recording, if their times and cameras agree."""
     groups: list[list[Path]] = []
     split: dict[object, list[Path]] = {}
     for file in files:
@@ -161,22 +171,30 @@ def _split_recordings(files: list[Path]) -> list[list[Path]]:
 
 
 def _continues(earlier: Path, later: Path) -> bool:
-    start_ns, next_start_ns = _start_ns(earlier), _start_ns(later)
-    return start_ns is None or next_start_ns is None or next_start_ns > start_ns
+    openings = [_opening(file, _OPENING) for file in (earlier, later)]
+    cameras, next_cameras = ({t for t, _ in each if t.type in CAMERAS} for each in openings)
+    if cameras and next_cameras and cameras.isdisjoint(next_cameras):
+        return False
+    return not all(openings) or openings[1][0][1] > openings[0][0][1]
 
 
 def _start_ns(file: Path) -> int | None:
-    times_ns: list[int] = []
+    return next((time_ns for _, time_ns in _opening(file, 1)), None)
 
-    def wanted(_topic: Topic, time_ns: int) -> bool:
-        times_ns.append(time_ns)
-        return True
+
+def _opening(file: Path, count: int) -> list[tuple[Topic, int]]:
+    """The topic and receive time of each of its first messages."""
+    heard: list[tuple[Topic, int]] = []
+
+    def wanted(topic: Topic, time_ns: int) -> bool:
+        heard.append((topic, time_ns))
+        return len(heard) >= count
 
     # Only reading the bag should pay for unpacking a database, or refuse it.
     if not (is_packed(file) and reader_of(file) is read_sqlite):
         with contextlib.suppress(UserError):
             next(Bag(file, [file]).messages(wanted, lambda _problem: None), None)
-    return next(iter(times_ns), None)
+    return heard
 
 
 def _unpacked_name(path: Path) -> str:

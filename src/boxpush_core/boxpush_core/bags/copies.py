@@ -1,12 +1,13 @@
 """Which bags only repeat what another holds, whatever their names and formats.
 
 A bag is a copy if each of its frames and commands is in another, with the same topic, receive time
-and bytes. Only bags whose first messages say so are compared in full.
+and bytes. Only bags whose first messages are in another are compared in full.
 """
 
 import contextlib
 import hashlib
 import itertools
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -36,15 +37,17 @@ def find_copies(bags: Sequence[Bag]) -> dict[Path, Bag]:
     )
     if len(distinct) < 2:
         return {}
-    openings = [[_prints(file, _MANY).tolist() for file in bag.files] for bag in distinct]
+    openings = [[p for f in bag.files for p in _prints(f, _MANY).tolist()] for bag in distinct]
+    firsts = np.array([print_ for opening in openings for print_ in opening[:_FEW]], np.uint64)
     holders: dict[int, set[int]] = defaultdict(set)
-    for number, opening in enumerate(openings):
-        for print_ in itertools.chain(*opening):
+    for number, may_hold in enumerate(_may_hold_excerpts(distinct)):
+        inside = np.intersect1d(firsts, _all_prints(distinct[number])).tolist() if may_hold else []
+        for print_ in openings[number] + inside:
             holders[print_].add(number)
 
     originals: dict[int, int] = {}
     for number, opening in reversed(list(enumerate(openings))):
-        if not (first := list(itertools.chain(*opening))[:_FEW]):
+        if not (first := opening[:_FEW]):
             continue
         suspects = set.intersection(*sorted((holders[print_] for print_ in first), key=len))
         for other in sorted(suspects - {number} - originals.keys()):
@@ -60,6 +63,15 @@ def find_copies(bags: Sequence[Bag]) -> dict[Path, Bag]:
 
 def copy_note(copy: Path, original: Bag) -> str:
     return f"{copy} is a copy of {original.path}, or of a part of it, and is counted once."
+
+
+def _may_hold_excerpts(bags: Sequence[Bag]) -> Iterator[bool]:
+    """For each, whether another bag may begin in its midst."""
+    starts_ns = [bag.start_ns() for bag in bags]
+    known_ns = sorted(start_ns for start_ns in starts_ns if start_ns is not None)
+    for bag, start_ns in zip(bags, starts_ns, strict=True):
+        end_ns = bag.span_ns[1] if bag.span_ns else np.inf
+        yield bool(bag.files) and bisect(known_ns, start_ns or 0) < bisect(known_ns, end_ns)
 
 
 def _all_prints(bag: Bag) -> NDArray[np.uint64]:

@@ -5,6 +5,8 @@ import shutil
 import pytest
 import zstandard
 
+from bag_scenes import START_S, beats, camera, sender
+from boxpush_core.bag_writer import BagWriter
 from boxpush_core.bags.bag import find_bags
 from boxpush_core.bags.copies import find_copies
 from boxpush_core.command import Command
@@ -62,3 +64,30 @@ def test_a_copy_that_is_overwritten_is_looked_at_again(tmp_path):
     assert copies(tmp_path) == {"b.mcap": "a"}
     shutil.move(plain_bag(tmp_path / ".c", range(2, 12)) / ".c_0.mcap", tmp_path / "b.mcap")
     assert copies(tmp_path) == {}
+
+
+def written(path, events):
+    with BagWriter(path) as bag:
+        for time_s, topic, message in sorted(events, key=lambda event: event[0]):
+            bag.write(START_S + time_s, topic, message)
+    return next(path.glob("*.mcap"))
+
+
+@pytest.mark.parametrize("has_metadata", [True, False])
+def test_an_excerpt_from_the_middle_is_a_copy(tmp_path, has_metadata):
+    events = camera(12) + sender(beats(12))
+    written(tmp_path / "bags/whole", events)
+    written(tmp_path / "bags/cut", [event for event in events if 6 < event[0] < 9])
+    written(tmp_path / "bags/other", sender(beats(9, 6.02)))
+    if not has_metadata:
+        (tmp_path / "bags/whole/metadata.yaml").unlink()
+    copies = find_copies(find_bags(tmp_path / "bags"))
+    assert {path.name: bag.path.name for path, bag in copies.items()} == {"cut": "whole"}
+
+
+def test_numbered_files_with_different_cameras_are_two_recordings(tmp_path):
+    (tmp_path / "bags").mkdir()
+    for number, topic in enumerate(["camera/image_raw", "image"]):
+        events = [(time_s + 100 * number, topic, image) for time_s, _, image in camera(1)]
+        written(tmp_path / topic, events).rename(tmp_path / f"bags/run_{number}.mcap")
+    assert len(find_bags(tmp_path / "bags")) == 2
