@@ -27,7 +27,7 @@ BAGS = 30
 BOXPUSH = """
 import itertools, sys
 from boxpush_core.cli import main
-from boxpush_training.trainer import Trainer
+from boxpush_training.fit.trainer import Trainer
 learn, steps, scores = Trainer.learn, itertools.count(), {}
 def learn_or_skip(*arguments):
     if next(steps) % int(sys.argv[1]) == 0:

@@ -12,7 +12,7 @@ from boxpush_core.images import RawImage, to_jpeg
 from boxpush_policy.driving.pilot import Pilot
 from boxpush_policy.nodes.policy_node import PolicyNode
 from boxpush_policy.policy import Policy
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from ros_harness import Robot, Ros, wait_for
 from tiny_model import tiny_model
 

@@ -14,7 +14,7 @@ from boxpush_eval.results.reading import load, read_runs
 from boxpush_eval.study.storage.store import Store, recorded_row
 from boxpush_eval.trial.record import Record
 from boxpush_policy import Policy
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from boxpush_training.pipeline import resume
 from studies import planned
 

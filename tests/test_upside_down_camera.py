@@ -15,7 +15,7 @@ from boxpush_policy.frames import to_input
 from boxpush_policy.onboard.bringup import bringup
 from boxpush_policy.policy import Policy
 from boxpush_ros.robot.topics import INPUT_TOPIC
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from sample_bags import picture
 from teleop_rig import rig
 from tiny_model import tiny_model

@@ -35,7 +35,7 @@ def _write_bag(path: Path, frames: list[Any], seconds: int) -> None:
 
 
 def _ours(bag: Path) -> Step:
-    from boxpush_training.dataset import load_dataset
+    from boxpush_training.data.dataset import load_dataset
 
     def read(number: int) -> Any:
         os.environ["BOXPUSH_CACHE"] = f"{bag.parent}/cache-{number}"

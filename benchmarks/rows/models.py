@@ -22,10 +22,10 @@ def models(folder: Path) -> Path:
 
 def _write(out: Path, pictures: Path) -> None:
     from boxpush_core.cli.quiet import quiet
-    from boxpush_training import encoders, imagenet
     from boxpush_training.backend import seed_everything
-    from boxpush_training.conversion import float_graph
-    from boxpush_training.network import Network
+    from boxpush_training.export.conversion import float_graph
+    from boxpush_training.model import encoders, imagenet
+    from boxpush_training.model.network import Network
     from boxpush_training.recipe import load_recipe
 
     seed_everything(0)
@@ -49,7 +49,7 @@ def _write_ours(path: Path, network: Any, pictures: Path) -> None:
     from boxpush_core.images import RawImage
     from boxpush_policy.frames import to_input
     from boxpush_policy.model_file import ModelInfo, write_model
-    from boxpush_training.conversion import int8_graph
+    from boxpush_training.export.conversion import int8_graph
 
     small = np.array([to_input(RawImage.from_rgb(frame)) for frame in scenes.load(pictures)])
     small[:, 0, :2] = [[0], [255]]  # As export does.

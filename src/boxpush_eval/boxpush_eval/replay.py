@@ -12,8 +12,8 @@ from boxpush_core.cli.progress import progress
 from boxpush_core.files.outputs import atomic
 from boxpush_core.images import RawImage
 from boxpush_policy.policy import Policy
-from boxpush_training import trained_frames
-from boxpush_training.dataset import Dataset
+from boxpush_training.data import trained_frames
+from boxpush_training.data.dataset import Dataset
 
 QUANTITIES = ("linear (m/s)", "angular (rad/s)")
 _PLOTTED_SAMPLES = 500

@@ -12,22 +12,24 @@ from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import claimed_folder, locked
 from boxpush_policy.model_file import ModelInfo
-from boxpush_training import checkpoint, imagenet, provenance, schedule, trained_frames
 from boxpush_training.backend import device_name, seed_everything
-from boxpush_training.checkpoint import Reading, RunState
-from boxpush_training.dataset import Dataset, load_dataset
-from boxpush_training.dataset_file import DatasetFile, Source
-from boxpush_training.encoders import Encoder, compact, mobilenet
-from boxpush_training.export import export
+from boxpush_training.data import trained_frames
+from boxpush_training.data.dataset import Dataset, load_dataset
+from boxpush_training.data.dataset_file import DatasetFile, Source
+from boxpush_training.data.split import held_out
+from boxpush_training.data.windows import Windows, limits_of
+from boxpush_training.export.model_files import export
+from boxpush_training.fit import checkpoint, provenance, schedule
+from boxpush_training.fit.checkpoint import Reading, RunState
+from boxpush_training.fit.loop import fit
+from boxpush_training.fit.trainer import Trainer
 from boxpush_training.heads import HeadMaker, Huber
-from boxpush_training.loop import fit
 from boxpush_training.losses import Loss
-from boxpush_training.network import Network
+from boxpush_training.model import imagenet
+from boxpush_training.model.encoders import Encoder, compact, mobilenet
+from boxpush_training.model.network import Network
+from boxpush_training.pages.report.page import write_report
 from boxpush_training.recipe import DEFAULT_RECIPE, LossSettings, Recipe, load_recipe
-from boxpush_training.report.page import write_report
-from boxpush_training.split import held_out
-from boxpush_training.trainer import Trainer
-from boxpush_training.windows import Windows, limits_of
 
 DEFAULT_TOLERANCE = 0.05
 

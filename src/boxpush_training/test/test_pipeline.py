@@ -20,11 +20,13 @@ from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import locked
 from boxpush_policy.frames import to_input
 from boxpush_policy.policy import Policy
-from boxpush_training import checkpoint, conversion, pipeline
+from boxpush_training import pipeline
 from boxpush_training.backend import tf
-from boxpush_training.dataset_file import DatasetFile
+from boxpush_training.data.dataset_file import DatasetFile
+from boxpush_training.export import conversion
+from boxpush_training.fit import checkpoint
+from boxpush_training.fit.trainer import Trainer
 from boxpush_training.recipe import load_recipe
-from boxpush_training.trainer import Trainer
 from browser import opened
 from graphs import float_operators, xnnpack_takes_all
 from training_inputs import box_at, write_steering_bag
@@ -36,7 +38,9 @@ ODD_NAME = "<b>día & night"
 # Dies in the middle of the third epoch, one step after a checkpoint.
 KILLED = """
 import os, signal, sys
-from boxpush_training import checkpoint, loop, pipeline
+from boxpush_training.fit import checkpoint
+from boxpush_training.fit import loop
+from boxpush_training import pipeline
 write, loop.CHECKPOINT_INTERVAL_S = checkpoint.write, 0
 def write_or_die(folder, state, variables):
     if state.step == 11:
@@ -86,6 +90,20 @@ def drive(model):
     policy = Policy.load(model)
     sides = np.sin(np.arange(30) * 0.7 + 0.2)
     return sides, np.array([policy.step(box_at(side)) for side in sides])
+
+
+def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(bag, recipe, tmp_path, request):
+    with subprocess.Popen([sys.executable, "-c", KILLED, bag, recipe], cwd=tmp_path) as killed:
+        trained = request.getfixturevalue("trained")  # Made meanwhile, as this test comes first.
+    assert killed.returncode == -signal.SIGKILL
+    assert checkpoint.read_state(tmp_path / "run").step == 10
+    resumed = pipeline.resume(tmp_path / "run")
+    assert Policy.load(resumed.model).sha256 == Policy.load(trained.model).sha256
+
+    logs = EventAccumulator(str(tmp_path / "run/tensorboard/validation"), {"tensors": 0}).Reload()
+    logged = [(e.step, float(tf.make_ndarray(e.tensor_proto))) for e in logs.Tensors("world")]
+    epochs = checkpoint.read_state(trained.model.parent).epochs
+    assert logged == [(n, pytest.approx(e["validation"]["world"])) for n, e in enumerate(epochs, 1)]
 
 
 def test_the_model_drives_as_the_operator_did_and_as_its_float_twin(trained):
@@ -151,19 +169,6 @@ def test_replay_tells_training_frames_by_their_pixels_and_scores_the_others(
     assert not any(replayed(ODD_NAME, first=130)["trained_on"])
 
 
-def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(trained, bag, recipe, tmp_path):
-    killed = subprocess.run([sys.executable, "-c", KILLED, bag, recipe], cwd=tmp_path)
-    assert killed.returncode == -signal.SIGKILL
-    assert checkpoint.read_state(tmp_path / "run").step == 10
-    resumed = pipeline.resume(tmp_path / "run")
-    assert Policy.load(resumed.model).sha256 == Policy.load(trained.model).sha256
-
-    logs = EventAccumulator(str(tmp_path / "run/tensorboard/validation"), {"tensors": 0}).Reload()
-    logged = [(e.step, float(tf.make_ndarray(e.tensor_proto))) for e in logs.Tensors("world")]
-    epochs = checkpoint.read_state(trained.model.parent).epochs
-    assert logged == [(n, pytest.approx(e["validation"]["world"])) for n, e in enumerate(epochs, 1)]
-
-
 def test_ctrl_c_leaves_a_checkpoint_and_says_how_to_go_on(
     bag, recipe, tmp_path, monkeypatch, capsys
 ):
@@ -186,7 +191,7 @@ def test_a_model_that_disagrees_is_not_written_and_the_training_is_kept(unexport
     def badly_calibrated(network, examples):
         return graph(network, [(image // 64, history / 64) for image, history in examples[:4]])
 
-    monkeypatch.setattr("boxpush_training.export.int8_graph", badly_calibrated)
+    monkeypatch.setattr("boxpush_training.export.model_files.int8_graph", badly_calibrated)
     with pytest.raises(UserError, match="no model was written"):
         pipeline.resume(unexported)
     assert list(unexported.glob("*.tflite")) == []

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Outcome:
     from boxpush_policy.model_file import read_model
-    from boxpush_training.dataset_file import check_bags
+    from boxpush_training.data.dataset_file import check_bags
 
     if options.plot and options.plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise UserError(f"cannot draw into {options.plot}: end its name in .png, .pdf or .svg.")
@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> Outcome:
 def _replay(options: argparse.Namespace) -> Outcome:
     from boxpush_eval.replay import QUANTITIES, plot_replay, replay
     from boxpush_policy.policy import Policy
-    from boxpush_training.dataset import load_dataset
+    from boxpush_training.data.dataset import load_dataset
 
     policy = Policy.load(options.model, upside_down=False)  # A dataset turns its frames itself.
     dataset = load_dataset(

@@ -26,7 +26,7 @@ from boxpush_sim.tasks.dropping_stages import STAGES
 from boxpush_teleop.devices.pad import load_layout
 from boxpush_teleop.operating.episodes import Episodes
 from boxpush_teleop.recording.tally import Tally
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from joy_reports import DEAD_MAN, SAVE, START
 from tiny_model import tiny_model
 

@@ -15,7 +15,7 @@ from boxpush_sim.demonstrations.protocols import find_protocol
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.tasks.dropping_stages import STAGES
 from boxpush_sim.world.conditions import VARIED
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from staged import ARENA, hold
 from tiny_model import tiny_model
 

@@ -14,7 +14,7 @@ from boxpush_sim.drivers import PolicyDriver, TrafficOperator, fleet_commands
 from boxpush_sim.operators.perception import onboard_view
 from boxpush_sim.simulation import Simulation
 from boxpush_sim.tasks.traffic_stages import STAGES
-from boxpush_training.dataset import load_dataset
+from boxpush_training.data.dataset import load_dataset
 from staged import ARENA, hold, staged
 from tiny_model import tiny_model
 

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Outcome:
-    from boxpush_training.dataset_file import check_bags
+    from boxpush_training.data.dataset_file import check_bags
 
     check_bags(options.bags)
     with contextlib.ExitStack() as claims:
@@ -32,8 +32,8 @@ def _inspect(options: argparse.Namespace, claims: contextlib.ExitStack) -> Outco
     folder = options.out and claims.enter_context(claimed_folder(options.out, "inspect"))
     npz_path = options.npz and claims.enter_context(claimed_file(options.npz))
 
-    from boxpush_training.dataset import load_dataset
-    from boxpush_training.inspection import npz, page, summary
+    from boxpush_training.data.dataset import load_dataset
+    from boxpush_training.pages.inspection import npz, page, summary
 
     dataset = load_dataset(
         options.bags,

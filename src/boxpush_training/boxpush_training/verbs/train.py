@@ -50,8 +50,8 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.world_loss:
         given["world_loss"] = options.world_loss == "on"
 
-    from boxpush_training.checkpoint import read_state
-    from boxpush_training.dataset_file import check_bags
+    from boxpush_training.data.dataset_file import check_bags
+    from boxpush_training.fit.checkpoint import read_state
     from boxpush_training.recipe import load_recipe
 
     # Mistakes in these are told before TensorFlow's slow import.

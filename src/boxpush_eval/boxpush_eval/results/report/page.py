@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from boxpush_core.html_page import write_page
 from boxpush_eval.results.charts import save_figure
 from boxpush_eval.results.report.comparison import Comparison
 from boxpush_eval.results.report.figures import figures
 from boxpush_eval.results.tables import Rows, group_row, write_csv
+from boxpush_training.pages.html_page import write_page
 
 
 def tables(comparisons: Sequence[Comparison]) -> dict[str, Rows]:

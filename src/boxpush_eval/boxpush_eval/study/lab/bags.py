@@ -8,8 +8,8 @@ from boxpush_core.errors import UserError
 from boxpush_core.labels.fates import UNSPECIFIED
 from boxpush_eval.study.planning.jobs import Recorded
 from boxpush_eval.study.planning.plan import Shortfall
-from boxpush_training.dataset import load_dataset
-from boxpush_training.dataset_file import parse_argument
+from boxpush_training.data.dataset import load_dataset
+from boxpush_training.data.dataset_file import parse_argument
 
 
 class LabBags:

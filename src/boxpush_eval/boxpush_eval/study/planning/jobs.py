@@ -9,7 +9,7 @@ from boxpush_core.arena import Arena
 from boxpush_eval.results.identity import arena_layout, code_sha256, json_sha256
 from boxpush_eval.simulated.scenario import Scenario
 from boxpush_sim.demonstrations.collection import collect
-from boxpush_training.dataset_file import Entry
+from boxpush_training.data.dataset_file import Entry
 from boxpush_training.recipe import Recipe
 
 

@@ -19,8 +19,8 @@ from boxpush_eval.study.storage.rows import Row, RunRow
 from boxpush_eval.study.storage.store import RECORD, UNFINISHED, recorded_row
 from boxpush_policy.model_file import read_model
 from boxpush_sim.demonstrations.collection import collect
-from boxpush_training import checkpoint, provenance
-from boxpush_training.dataset_file import DatasetFile
+from boxpush_training.data.dataset_file import DatasetFile
+from boxpush_training.fit import checkpoint, provenance
 
 # Keras and the standard streams belong to the process, however many threads its worker has.
 _ONE_AT_A_TIME = threading.Lock()

@@ -1,0 +1,1 @@
+"""Bags to samples, and samples to batches. Nothing here needs TensorFlow."""

@@ -1,0 +1,1 @@
+"""Keras to an int8 TFLite file, checked against Keras."""

@@ -1,0 +1,1 @@
+"""The network, its encoders and their pretrained weights."""

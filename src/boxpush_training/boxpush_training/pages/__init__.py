@@ -1,0 +1,1 @@
+"""HTML pages in one style, for any package. Only `report` needs TensorFlow."""
