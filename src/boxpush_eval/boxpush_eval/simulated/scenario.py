@@ -51,6 +51,7 @@ class Scenario:
         parts += [self.conditions] if self.conditions != "usual" else []
         finger_m = self.description.pusher.finger_m
         parts += [f"fingers-{finger_m:g}"] if finger_m != pimouse().pusher.finger_m else []
+        parts += ["own-robot"] if self.description != pimouse(finger_m) else []
         return ", ".join(parts)
 
     def simulation(self) -> Simulation:

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=["usual"],
         metavar="NAME",
-        help="usual (default), or ones that collect never records: "
+        help="usual (default); varied, a lab drawn by each seed; or one change: "
         "dim, bright, green-floor, camera-up, camera-down, delay",
     )
     add(
@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> Outcome:
     if options.model:
         read_model(options.model)
 
-    from boxpush_core.description import pimouse
+    from boxpush_core.description import load_description
     from boxpush_eval import results
     from boxpush_eval.simulated.evaluation import evaluate
     from boxpush_eval.simulated.scenario import Scenario
@@ -94,7 +94,7 @@ def run(options: argparse.Namespace) -> Outcome:
             seconds=options.seconds or (STEADY_S if options.steady else arena.defaults.seconds),
             conditions=conditions,
             lab=lab,
-            description=pimouse(options.finger_m),
+            description=load_description(options.description, options.finger_m),
         )
         for driver, conditions, lab, robots in itertools.product(*choices)
     ]

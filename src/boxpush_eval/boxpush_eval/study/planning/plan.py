@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from boxpush_core.arena import load_arena
-from boxpush_core.description import pimouse
+from boxpush_core.description import Description, pimouse
 from boxpush_core.errors import UserError
 from boxpush_core.files.settings import nearest
 from boxpush_eval import STEADY_S
@@ -68,6 +68,7 @@ class Choices:
     # A lab's own dataset of this name, in the place of a scripted one: given kind and samples.
     recordings: Callable[[str, str, int], Recorded] | None = None
     code: Code = field(default_factory=Code.installed)
+    robot: Description | None = None  # that collects, if not the printed one
     # Given a training, the one to use: itself, or its twin from earlier code.
     reuse: Callable[[Training], Training] = lambda training: training
 
@@ -256,6 +257,8 @@ class _Planner:
             "seed": spec.seed + SEED_STRIDE * seed,
             "robots": self._robots(spec),
         }
+        if self.choices.robot:
+            keywords["description"] = self.choices.robot.model_dump(mode="json")
         policies = {key: self.training(policy, seed) for key, policy in spec.policies.items()}
         samples = self.budget.samples(spec.samples)
         return Collecting(name, samples, arena, keywords, policies, code=self.choices.code)

@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from boxpush_core.description import pimouse
+from boxpush_core.description import Description, pimouse
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import atomic
 from boxpush_eval.simulated.runner import stderr_to
@@ -62,7 +62,10 @@ def _make(job: Job, out: Path) -> None:
         if isinstance(job, Collecting):
             models: dict[str, Any] = {key: each.model(out) for key, each in job.policies.items()}
             bag, keywords = folder / job.kind, dict(job.keywords)
-            keywords["description"] = pimouse(keywords.pop("finger_m"))
+            printed = pimouse(keywords.pop("finger_m"))
+            keywords["description"] = Description.model_validate(
+                keywords.get("description", printed)
+            )
             collect(samples=job.samples, out=bag, arena=job.arena, **keywords, **models)
         elif isinstance(job, Training):
             row = _train(job, out, folder) | _stamp(job, began_s)
