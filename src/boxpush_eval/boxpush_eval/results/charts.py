@@ -40,9 +40,15 @@ def fleet_label(robots: int) -> str:
 def add_legend(figure: Figure, colours: Colours, labels: Iterable[str], columns: int) -> None:
     patches = [Patch(color=colour) for colour in colours.values()]
     texts = list(map(printable, labels))
-    legend = figure.legend(patches, texts, loc="outside upper center", ncols=columns, frameon=False)
-    for text in legend.get_texts():
-        text.set_parse_math(False)  # A label is the user's text, dollar signs and all.
+    for fewer in range(columns, 0, -1):
+        legend = figure.legend(
+            patches, texts, loc="outside upper center", ncols=fewer, frameon=False
+        )
+        for text in legend.get_texts():
+            text.set_parse_math(False)  # A label is the user's text, dollar signs and all.
+        if fewer == 1 or legend.get_window_extent().width <= figure.bbox.width:
+            return
+        legend.remove()
 
 
 def draw_bars(

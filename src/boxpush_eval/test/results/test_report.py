@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from boxpush_core import cli
 from boxpush_core.errors import UserError
 from boxpush_eval import results
+from boxpush_eval.results import charts
 from boxpush_eval.results.reading import read_runs
 from boxpush_eval.results.report.comparison import compare
 from boxpush_eval.results.tables import summary_table
@@ -159,3 +161,10 @@ def test_the_page_and_its_files(boxpush, tmp_path):
         assert [row["condition"] for row in csv.DictReader(file)][2:4] == ["fast", f"'{hostile}"]
     for name in ("throughput", "progress", "travel"):
         assert (tmp_path / f"out/{name}-1.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_legend_of_long_names_fits_its_figure():
+    figure, names = Figure(figsize=(9.5, 4), layout="constrained"), [c * 50 for c in "abc"]
+    charts.add_legend(figure, charts.palette(names), names, columns=3)
+    (legend,) = figure.legends
+    assert legend.get_window_extent().width <= figure.bbox.width
