@@ -15,10 +15,12 @@ from boxpush_eval.study.storage.store import Store, recorded_row
 from boxpush_eval.trial.record import Record
 from boxpush_policy import Policy
 from boxpush_training.data.dataset import load_dataset
+from boxpush_training.fit import checkpoint
 from boxpush_training.pipeline import resume
 from studies import planned
 
 V1 = Path(__file__).parent / "stored/v1"
+V2 = V1.with_name("v2")
 
 
 def test_a_model_gives_the_same_commands_on_a_bag():
@@ -40,6 +42,15 @@ def test_a_checkpoint_exports_the_same_model(tmp_path):
     dataset = load_dataset([str(V1 / "bag")])
     then, now = (replay(Policy.load(m), dataset) for m in (V1 / "run/policy.tflite", trained.model))
     assert now.predicted == pytest.approx(then.predicted, abs=0.02)
+
+
+def test_a_checkpoint_with_a_checksum_and_its_models_record_of_training_frames():
+    then, now = checkpoint.read(V1 / "run"), checkpoint.read(V2 / "run")  # One training, twice.
+
+    assert (now.state.recipe, now.state.step) == (then.state.recipe, 6)
+    assert all((now.arrays[name] == array).all() for name, array in then.arrays.items())
+    result = replay(Policy.load(V2 / "run/policy.tflite"), load_dataset([str(V1 / "bag")]))
+    assert result.trained_on.sum() == 24
 
 
 def test_results():

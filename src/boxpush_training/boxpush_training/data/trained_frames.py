@@ -70,9 +70,9 @@ def _by_stretches(dataset: Dataset, stretches: NDArray[Any]) -> Flags:
 
 
 def _by_fingerprints(dataset: Dataset, provenance: Mapping[str, Any]) -> Flags:
-    """A model from version 1 of the checkpoints records only whole bags."""
+    """A model that has no such record names only whole bags."""
     then = [bag["fingerprint"] for bag in provenance.get("bags", ())]
     now = [bag["fingerprint"] for bag in dataset.sources]
     if now == then:
         return ~held_out(dataset, provenance["recipe"]["training"]["validation"])
-    return np.isin(now, then)[dataset.part]
+    return np.asarray(np.isin(now, then)[dataset.part])
