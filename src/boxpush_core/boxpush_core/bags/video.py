@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from boxpush_core.bags import message_types as types
 from boxpush_core.bags.h264 import PictureCounter
 from boxpush_core.bags.messages import nanoseconds
@@ -16,6 +18,7 @@ _NO_KEY_FRAME = "the video was waiting for a key frame, at its start or after a 
 _MOST_PIXELS = 2**24
 # A stream's own numbers wrap around, so a longer silence may hide a loss.
 _SILENT_INTERVALS = 3.5
+_TAIL = b"\xa5" * 16
 
 
 class Packet(NamedTuple):
@@ -61,6 +64,9 @@ class VideoDecoder(Generic[Place]):
             raise UserError(f"to read a video topic, {how_to_install('av')}") from None
         self._av = av
         self._codec: Any = None
+        # H.265's decoder reads on past the end of a packet that is cut short, without a word. So
+        # a twin gets each packet with other bytes behind it, and must give the same pictures.
+        self._twin: Any = None
         self._counter = PictureCounter()
         self._places: deque[Place] = deque()
         self._times_ns: deque[int] = deque(maxlen=16)
@@ -76,39 +82,55 @@ class VideoDecoder(Generic[Place]):
             return
         if self._codec is None or self._codec.name != name:
             yield from self.lose()
-            self._codec = self._av.CodecContext.create(name, "r")
-            # Decoding several frames at once would report an error at a later packet. Several
-            # slices of H.264 at once would report none.
-            self._codec.thread_type = "SLICE" if name == "hevc" else "NONE"
-            checks = "crccheck+bitstream+buffer+explode"
-            self._codec.options = {"err_detect": checks, "max_pixels": str(_MOST_PIXELS)}
+            self._codec = self._new_codec(name)
+            self._twin = self._new_codec(name) if name == "hevc" else None
         data = bytes(packet.data)
         is_next = name != "h264" or self._counter.follows(data)
         if self._after_silence(packet, received_ns) or not is_next or not data:
             yield from self.lose()
         self._places.append(place)
         if data:  # FFmpeg would take an empty packet for the end.
-            coded = self._av.Packet(data)
-            coded.pts = packet.stamp_ns
-            yield from self._decode(coded)
+            yield from self._decode(data, packet.stamp_ns)
         while len(self._places) > self._codec.reorder_depth:
             yield self._places.popleft(), _NO_KEY_FRAME
 
     def lose(self) -> Iterator[tuple[Place, str]]:
         """Forgets all pictures. The decoder then gives none until it has a whole one again."""
-        if self._codec is not None:
-            self._codec.flush_buffers()
+        for codec in filter(None, (self._codec, self._twin)):
+            codec.flush_buffers()
         while self._places:
             yield self._places.popleft(), _NO_KEY_FRAME
 
     def finish(self) -> Iterator[tuple[Place, Decoded | str]]:
         if self._places:
-            yield from self._decode(None)
+            yield from self._decode(b"", 0)
         yield from self.lose()
 
-    def _decode(self, coded: Any) -> Iterator[tuple[Place, Decoded | str]]:
+    def _new_codec(self, name: str) -> Any:
+        codec = self._av.CodecContext.create(name, "r")
+        # Decoding several frames at once would report an error at a later packet. Several slices
+        # of H.264 at once would report none.
+        codec.thread_type = "SLICE" if name == "hevc" else "NONE"
+        checks = "crccheck+bitstream+buffer+explode"
+        codec.options = {"err_detect": checks, "max_pixels": str(_MOST_PIXELS)}
+        return codec
+
+    def _decode(self, data: bytes, stamp_ns: int) -> Iterator[tuple[Place, Decoded | str]]:
+        """No data asks for the last pictures."""
+
+        def decode(codec: Any, tail: bytes) -> Any:
+            # Made from the bytes, it would lack the zeros behind them that FFmpeg reads too.
+            coded = self._av.Packet(len(data + tail))
+            coded.update(data + tail)
+            coded.pts = stamp_ns
+            return codec.decode(coded if data else None)
+
         try:
-            frames = self._codec.decode(coded)
+            frames = decode(self._codec, b"")
+            if self._twin:
+                twins = decode(self._twin, _TAIL if _ends_in_h265_slice(data) else b"")
+                if list(map(_brightness, frames)) != list(map(_brightness, twins)):
+                    frames = None
         except self._av.FFmpegError:
             frames = None
         if frames is None or any(frame.is_corrupt for frame in frames):
@@ -130,3 +152,14 @@ class VideoDecoder(Generic[Place]):
             times_ns.clear()
         times_ns.append(time_ns)
         return is_silence
+
+
+def _ends_in_h265_slice(data: bytes) -> bool:
+    _, start, unit = data.rpartition(b"\0\0\1")
+    return bool(start and unit) and unit[0] >> 1 < 32
+
+
+def _brightness(frame: Any) -> bytes:
+    """Without the rows' padding, which is undefined."""
+    plane = frame.planes[0]
+    return np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width].tobytes()

@@ -195,9 +195,10 @@ def test_an_install_without_the_decoder_is_told_what_to_add(tmp_path, monkeypatc
         pictures(tmp_path / "a")
 
 
-def test_a_packet_that_lacks_the_end_of_its_last_slice_is_a_loss(tmp_path):
-    stream = list(packets(*STREAMS[6]))
-    whole, _ = pictures(write(tmp_path / "whole", stream, "h264"))
+@pytest.mark.parametrize(("encoder", "options"), [STREAMS[6], ("libx265", PLAIN)])
+def test_a_packet_that_lacks_the_end_of_its_last_slice_is_a_loss(tmp_path, encoder, options):
+    stream = list(packets(encoder, options))
+    whole, _ = pictures(write(tmp_path / "whole", stream, encoder))
     stream[KEY_EVERY] = KEY_EVERY, stream[KEY_EVERY][1][:-12]
-    found = intact(write(tmp_path / "cut", stream, "h264"), whole)
+    found = intact(write(tmp_path / "cut", stream, encoder), whole)
     assert found == {*range(KEY_EVERY), *range(2 * KEY_EVERY, COUNT)}
