@@ -18,7 +18,6 @@ from boxpush_core.camera.sight import Sight
 from boxpush_core.cli.tables import table
 from boxpush_core.command import CONTROL_RATE_HZ, STOP, Command
 from boxpush_core.images import BadFrame, CompressedImage, Pixels, RawImage
-from boxpush_eval import SHIPPED_MODEL
 from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.driving.timing import STUCK_ALARM_S, STUCK_STOP_S
 from boxpush_policy.frames import to_input
@@ -133,7 +132,7 @@ def false_stops(seed: int) -> str:
     usual = [
         Scenario(10, seed + n, steady=True, conditions=name) for n, name in enumerate(CONDITIONS)
     ]
-    colour = SHIPPED_MODEL.with_name("colour.tflite")
+    colour = Path("base-colour")
     sorting = [Scenario(6, seed + n, model=colour, task="colour", steady=True) for n in range(3)]
     crowd = [Scenario(40, seed, steady=True)]
     blundering = [Scenario(10, seed + n, driver="random", steady=True) for n in range(3)]

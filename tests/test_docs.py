@@ -10,9 +10,10 @@ import pytest
 
 from boxpush_core import cli
 from boxpush_core.arena import load_arena
-from boxpush_eval import SHIPPED_MODEL, results
+from boxpush_eval import results
 from boxpush_eval.simulated.scenario import Scenario
 from boxpush_policy.onboard.robot import load_robot
+from boxpush_policy.shipped import model_path
 from boxpush_sim.demonstrations.collection import collect
 from boxpush_teleop.devices.pad import load_layout
 from boxpush_training.recipe import load_recipe
@@ -59,7 +60,7 @@ def belongings(tmp_path_factory):
     for number in "123":
         collect("single", 30, folder / "rounds" / number, seed=2 + int(number))
     shutil.copy(ROOT / "tests/stored/v1/collection.yaml", folder / "mine.yaml")
-    shutil.copy(SHIPPED_MODEL, folder / "policy.tflite")
+    shutil.copy(model_path("base"), folder / "policy.tflite")
     for name in ("trial-1", "evaluate-1", "evaluate-2"):
         (folder / "runs" / name).mkdir(parents=True)
         results.save([Scenario(1, 0, "random", seconds=1).run()], folder / "runs" / name)
@@ -78,16 +79,16 @@ def test_a_command_runs_or_at_least_parses(lab, command):
         ["bash", "-c", f"printf '%s\\n' {command} {SHRUNK.get(verb, '')}"], text=True
     )
     arguments = expanded.splitlines()
-    if "--from" in arguments:
+    if "--from" in arguments and arguments[arguments.index("--from") + 1] != "base":
         shutil.copytree(ROOT / "tests/stored/v1/run", arguments[arguments.index("--from") + 1])
-    elif verb == "train":
+    elif verb == "train" and "--from" not in arguments:
         arguments += ["--recipe", "compact"]
     module, options = cli.parse(arguments)
     assert module.__name__.endswith(verb)
     if verb in SHRUNK:
-        if (model := getattr(options, "model", None)) and not model.exists():
+        if (model := getattr(options, "model", None)) and not model_path(model).exists():
             model.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(SHIPPED_MODEL, model)
+            shutil.copy(model_path("base"), model)
         assert cli.main(arguments) == 0
 
 

@@ -11,7 +11,7 @@
 
     - name: Note them
       ansible.builtin.set_fact:
-        pushes: "{{ [{'at': 0, 'sha256': 'none'}] + listed.stdout_lines[-1] | from_json }}"
+        pushes: "{{ [{'at': 0, 'sha256': 'base'}] + listed.stdout_lines[-1] | from_json }}"
 
 - name: Undo the latest push
   hosts: robots

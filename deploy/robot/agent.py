@@ -15,33 +15,34 @@ import models
 
 from boxpush_core.errors import UserError
 from boxpush_ros.names import check_namespace, under
-from boxpush_ros.robot.topics import POLICY_TOPIC, STATE_TOPIC
+from boxpush_ros.robot.topics import POLICY_TOPIC
 
 START_S = 90
 HARDWARE_CHECKS = "device", "camera", "controls", "base"
 
 
 def confirm(namespace: str, pushes: list[models.Push]) -> str:
-    """Waits for the running policy to report the model in use, or with no model for the gate."""
-    from boxpush_msgs.msg import GateState, PolicyStatus
+    """Waits for the running policy to report the model in use."""
+    from boxpush_msgs.msg import PolicyStatus
 
+    from boxpush_policy.model_file import read_model
+    from boxpush_policy.shipped import BASE
     from boxpush_ros.node.context import ros
     from boxpush_ros.node.link import Link
 
     heard: set[str] = set()
-    wanted = pushes[-1].sha256 if pushes else "gate"
+    wanted = pushes[-1].sha256 if pushes else read_model(BASE).sha256
     with ros(), contextlib.closing(Link("rollout")) as link:
         listen, robot = link.node.create_subscription, check_namespace(namespace)
         listen(PolicyStatus, under(robot, POLICY_TOPIC), lambda m: heard.add(m.model_sha256), 1)
-        listen(GateState, under(robot, STATE_TOPIC), lambda _: heard.add("gate"), 1)
         deadline_s = time.monotonic() + START_S
         while wanted not in heard and time.monotonic() < deadline_s:
             time.sleep(0.1)
             link.drain()
+    what = f"model {wanted[:12] if pushes else BASE}"
     if wanted not in heard:
-        what = f"with model {wanted[:12]}" if pushes else "at all"
-        raise UserError(f"it did not come up {what}: see 'journalctl -u boxpush' on it.")
-    return f"up with model {wanted[:12]}" if pushes else "up, with no model yet"
+        raise UserError(f"it did not come up with {what}: see 'journalctl -u boxpush' on it.")
+    return f"up with {what}"
 
 
 def examine(namespace: str) -> None:

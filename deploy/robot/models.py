@@ -1,4 +1,5 @@
 """A robot's models: one file a push, and the last in order of name is the one in use.
+With none, it is the `base` that came with the software.
 
 So a push and a rollback are one rename each, which a power cut cannot leave half done.
 """
@@ -52,8 +53,9 @@ def install(folder: Path, upload: Path, sha256: str, at: int) -> None:
 
 def undo(folder: Path) -> None:
     pushes = history(folder)
-    if len(pushes) < 2:
+    if not pushes:
         raise UserError("it has no earlier model to go back to: push the one that you want.")
-    _check(folder / pushes[-2].file_name, pushes[-2].sha256)
+    if len(pushes) > 1:
+        _check(folder / pushes[-2].file_name, pushes[-2].sha256)
     (folder / pushes[-1].file_name).replace(folder / "rolled-back.tflite")
     sync(folder)

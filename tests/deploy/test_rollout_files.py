@@ -42,6 +42,8 @@ def test_rollbacks_step_back_through_the_different_models(tmp_path, push):
     for expected in second, first:
         models.undo(tmp_path)
         assert in_use(tmp_path) == expected
+    models.undo(tmp_path)
+    assert models.history(tmp_path) == []  # So it starts with base.
     with pytest.raises(UserError, match="no earlier model"):
         models.undo(tmp_path)
 

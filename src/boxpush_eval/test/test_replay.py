@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from boxpush_core.images import RawImage
-from boxpush_eval import SHIPPED_MODEL
 from boxpush_policy import Policy
 from boxpush_sim.demonstrations.collection import collect
 
@@ -32,7 +31,7 @@ def test_each_episode_starts_with_a_fresh_history(boxpush, tmp_path, bag):
 
     seen = np.load(tmp_path / "seen.npz")
     last = seen["episode"] == seen["episode"].max()
-    policy = Policy.load(SHIPPED_MODEL)
+    policy = Policy.load("base")
     expected = [policy.step(RawImage.from_rgb(frame)) for frame in seen["frames"][last]]
     np.testing.assert_array_equal(np.array(document["predicted"])[last], expected)
     np.testing.assert_array_equal(document["demonstrated"], seen["actions"])

@@ -15,6 +15,7 @@ from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import atomic
 from boxpush_core.files.settings import Settings, parse_settings
 from boxpush_policy.frames import YuvRange
+from boxpush_policy.shipped import model_path
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 256_000_000
@@ -68,7 +69,7 @@ def write_model(path: Path | str, graph: bytes, info: ModelInfo) -> None:
 
 def read_model(path: Path | str) -> Model:
     """Checks the file first: the interpreter can crash on a damaged graph."""
-    path = Path(path).expanduser()
+    path = model_path(path)
     content = _read_tflite(path)
     graph, document = _split(path, content)
     version = document.get("format_version")

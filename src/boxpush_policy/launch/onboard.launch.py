@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from boxpush_policy.onboard.robot import DriverNode
 
 ARGUMENTS = {
-    "model": ("", "a policy.tflite; with none, only an operator drives"),
+    "model": ("", "base or a policy.tflite; with none, only an operator drives"),
     "namespace": ("", "this robot's name"),
     "robot": ("none", "the drivers to start: none, pimouse, turtlebot3 or a YAML file"),
     "autostart": ("false", "let the policy drive at once, for unattended_s"),

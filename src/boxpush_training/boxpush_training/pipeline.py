@@ -12,6 +12,7 @@ from boxpush_core.command import Limits
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import claimed_folder, locked
 from boxpush_policy.model_file import ModelInfo
+from boxpush_policy.shipped import run_folder
 from boxpush_training.backend import device_name, seed_everything
 from boxpush_training.data import trained_frames
 from boxpush_training.data.dataset import Dataset, load_dataset
@@ -76,7 +77,7 @@ def train(
     command_topic: str | None = None,
 ) -> Trained:
     """Starts a run. The arguments are the options of `boxpush train`, or their files as objects."""
-    earlier = checkpoint.read(start_from) if start_from else None
+    earlier = checkpoint.read(run_folder(start_from)) if start_from else None
     recipe = _choose_recipe(recipe, earlier.state if earlier else None)
     if epochs is not None:
         recipe = recipe.changed({"training": {"epochs": epochs, "min_steps": 0}})

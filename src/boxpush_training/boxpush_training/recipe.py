@@ -69,6 +69,7 @@ class TrainingSettings(Settings):
     min_steps: int = Field(default=0, ge=0)
     batch: int = Field(default=128, ge=1, le=4096)
     run: int = Field(default=1, ge=1, le=256)
+    optimizer: Literal["adamw", "muon"] = "adamw"
     learning_rate: float = Field(default=1e-4, gt=0, le=1)
     backbone_rate: float = Field(default=1.0, gt=0, le=1)
     schedule: Literal["constant", "cosine"] = "constant"

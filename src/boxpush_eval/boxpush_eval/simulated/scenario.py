@@ -11,12 +11,13 @@ from boxpush_core.arena import DEFAULT_ARENA, Arena, load_arena
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.description import Description, pimouse
 from boxpush_core.errors import UserError
-from boxpush_eval import CLEARING_S, SHIPPED_MODEL
+from boxpush_eval import CLEARING_S
 from boxpush_eval.results import Run
 from boxpush_eval.simulated.film import filming
 from boxpush_eval.simulated.runner import stderr_to
 from boxpush_eval.simulated.scorecard import Scorecard
 from boxpush_policy.policy import Policy
+from boxpush_policy.shipped import BASE
 from boxpush_sim import drivers
 from boxpush_sim.demonstrations.protocols import scripted_driver
 from boxpush_sim.labs.lab import load_lab
@@ -30,7 +31,7 @@ class Scenario:
     robots: int
     seed: int
     driver: str = "model"
-    model: Path = SHIPPED_MODEL
+    model: Path = Path(BASE)
     task: str = DEFAULT_ARENA
     steady: bool = False
     seconds: float = CLEARING_S

@@ -2,6 +2,7 @@
 
 VERBS = {
     "demo": "collect, train and run a simulated fleet, from nothing",
+    "pretrain": "make a model for your arena and robot in the simulator, with no driving",
     "replay": "compare a policy's commands with the operator's",
     "evaluate": "measure a policy on a simulated fleet",
     "study": "run the experiments of the paper, or your own",

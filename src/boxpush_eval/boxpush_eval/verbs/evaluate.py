@@ -7,14 +7,15 @@ from pathlib import Path
 from boxpush_core.cli import Outcome
 from boxpush_core.cli.arguments import between, seed
 from boxpush_core.files.outputs import claimed_folder, refuse_taken
-from boxpush_eval import SHIPPED_MODELS, STEADY_S
+from boxpush_eval import STEADY_S
+from boxpush_policy.shipped import BY_TASK
 from boxpush_sim import MAX_ROBOTS
 from boxpush_sim.arguments import add_arena_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", type=Path, help="a policy.tflite (default: the one shipped for the task)")
+    add("--model", type=Path, help="a policy.tflite (default: base, or base-colour for that task)")
     add(
         "--robots",
         nargs="+",
@@ -87,7 +88,7 @@ def run(options: argparse.Namespace) -> Outcome:
             robots=robots,
             seed=options.seed,
             driver=driver,
-            model=options.model or SHIPPED_MODELS[task_of(arena).name],
+            model=options.model or Path(BY_TASK[task_of(arena).name]),
             task=options.task,
             loaded=arena,
             steady=options.steady,

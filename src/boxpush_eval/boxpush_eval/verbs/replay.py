@@ -10,12 +10,12 @@ from boxpush_core.cli.arguments import add_bag_arguments
 from boxpush_core.cli.tables import table
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import claimed_file
-from boxpush_eval import SHIPPED_MODEL
+from boxpush_policy.shipped import BASE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", type=Path, default=SHIPPED_MODEL, help="a policy.tflite (default: the demo's)")
+    add("--model", type=Path, default=BASE, help="a policy.tflite (default: base)")
     add_bag_arguments(parser)
     add(
         "--plot", type=Path, metavar="FILE", help="draw both commands into a new .png, .pdf or .svg"

@@ -11,15 +11,18 @@ _STALLS = 2  # Forgiven among the latest intervals: the time limit on commands c
 
 def camera_fit(info: ModelInfo, size: tuple[int, int]) -> Finding:
     """Frames are squashed to one size, so their shape matters more than their size."""
-    if not info.camera_sizes:
-        return Finding("fit", Level.WARN, "the model does not say which camera it was trained on.")
     if size in info.camera_sizes:
         return Finding("fit", Level.OK, "the camera's size is the one in training")
-    trained = ", ".join(f"{width}x{height}" for width, height in info.camera_sizes)
+    # The simulator's frames come squashed to the input's size. Beside others, they tell no shape.
+    shaped = [
+        it for it in info.camera_sizes if it != (info.width, info.height)
+    ] or info.camera_sizes
+    if not shaped:
+        return Finding("fit", Level.WARN, "the model does not say which camera it was trained on.")
+    trained = ", ".join(f"{width}x{height}" for width, height in shaped)
     text = f"the camera gives {size[0]}x{size[1]}, but the model was trained on {trained}"
     if any(
-        abs(size[0] * height - size[1] * width) < 0.02 * size[1] * width
-        for width, height in info.camera_sizes
+        abs(size[0] * height - size[1] * width) < 0.02 * size[1] * width for width, height in shaped
     ):
         return Finding("fit", Level.WARN, f"{text}: make sure that both show the same view.")
     return Finding("fit", Level.ERROR, f"{text}, another shape: use the settings of the recording.")

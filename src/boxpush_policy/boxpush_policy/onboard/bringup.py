@@ -1,7 +1,6 @@
 """Works out what onboard.launch.py starts, and refuses mistakes before anything runs."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pydantic
@@ -11,6 +10,7 @@ from boxpush_policy.driving.pilot import load_for_driving
 from boxpush_policy.driving.timing import MAX_UNATTENDED_S, UNATTENDED_S
 from boxpush_policy.health.camera_controls import METADATA_TOPIC, is_libcamera
 from boxpush_policy.onboard.robot import DriverNode, load_robot
+from boxpush_policy.shipped import model_path
 from boxpush_ros.names import check_namespace, check_topic
 
 
@@ -56,7 +56,7 @@ def bringup(given: dict[str, str]) -> Bringup:
     mount = {} if robot.upside_down is None else {"upside_down": robot.upside_down}
     policy = None
     if arguments.model:
-        model = Path(arguments.model).expanduser().absolute()
+        model = model_path(arguments.model).absolute()
         load_for_driving(model, robot.upside_down)
         camera_topic = check_topic(arguments.camera_topic or robot.camera_topic)
         policy = common | mount | {"model": str(model), "camera_topic": camera_topic}

@@ -58,6 +58,12 @@ def test_the_camera_is_compared_with_the_one_in_training(size, level):
     assert camera_fit(ModelInfo(experts=1, camera_sizes=((640, 480),)), size).level == level
 
 
+def test_squashed_simulated_frames_do_not_vouch_for_a_camera_of_their_shape():
+    info = ModelInfo(experts=1, camera_sizes=((96, 72), (384, 216)))
+    levels = [camera_fit(info, size).level for size in [(96, 72), (384, 216), (640, 480)]]
+    assert levels == [Level.OK, Level.OK, Level.ERROR]
+
+
 @pytest.mark.parametrize(
     ("arrivals_s", "encoding", "level", "words"),
     [

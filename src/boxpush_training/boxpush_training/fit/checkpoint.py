@@ -69,7 +69,7 @@ class Checkpoint(NamedTuple):
 
 
 def write(folder: Path, state: RunState, variables: Mapping[str, Any]) -> None:
-    arrays = {name: np.array(variable.numpy()) for name, variable in variables.items()}
+    arrays = {name: np.array(variable) for name, variable in variables.items()}
     text = json.dumps({"format_version": FORMAT_VERSION} | state.model_dump())
     with atomic(folder / FILE_NAME) as partial:
         partial.write_bytes(save(arrays, {"boxpush": text, "sha256": _sha256(text, arrays)}))

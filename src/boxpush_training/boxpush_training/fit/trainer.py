@@ -8,7 +8,7 @@ import numpy as np
 from boxpush_training import losses
 from boxpush_training.backend import Tensor, keras, tf
 from boxpush_training.data.windows import Batch, Floats, Indices, Windows
-from boxpush_training.fit import schedule
+from boxpush_training.fit import muon, schedule
 from boxpush_training.model.network import Network
 from boxpush_training.recipe import Recipe
 
@@ -41,12 +41,15 @@ class Trainer:
             "backbone": [variable for variable in trainable if id(variable) in pretrained],
             "rest": [variable for variable in trainable if id(variable) not in pretrained],
         }
+        if recipe.training.optimizer == "muon":
+            groups["matrices"] = [each for each in groups["rest"] if muon.suits(each)]
+            groups["rest"] = [each for each in groups["rest"] if not muon.suits(each)]
         self._groups = {name: group for name, group in groups.items() if group}
         self._optimizers = {}
         for name, group in self._groups.items():
-            self._optimizers[name] = keras.optimizers.AdamW(
-                weight_decay=recipe.training.weight_decay, epsilon=1e-8
-            )
+            decay = recipe.training.weight_decay
+            adamw = keras.optimizers.AdamW(weight_decay=decay, epsilon=1e-8)
+            self._optimizers[name] = muon.Muon(decay) if name == "matrices" else adamw
             self._optimizers[name].build(group)
         # Sizes are left open, or each new one would be traced anew.
         frames = tf.TensorSpec((None, None, *network.encoder.input_shape[1:]), tf.uint8)

@@ -6,6 +6,7 @@ from pathlib import Path
 from boxpush_core.cli import Outcome, arguments
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import refuse_taken
+from boxpush_policy.shipped import run_folder
 
 # What a run keeps from its start.
 _FIXED = (
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=arguments.seed, help="the same seed gives the same model (default: 0)")
     add("--world-loss", choices=["on", "off"], help="off removes the future-latent loss")
     add("--out", type=_path, metavar="DIR", help="an empty folder (default: runs/train-N)")
-    add("--from", dest="start_from", type=_path, metavar="DIR", help="fine-tune an earlier run")
+    add("--from", dest="start_from", type=_path, metavar="DIR", help="fine-tune a run, or base")
     add("--resume", type=_path, metavar="DIR", help="go on with a run that was stopped")
     add("--imagenet-weights", type=_path, metavar="FILE", help="instead of downloading them")
     add(
@@ -59,7 +60,7 @@ def run(options: argparse.Namespace) -> Outcome:
         given["recipe"] = load_recipe(options.recipe)
     check_bags(options.bags or ())
     refuse_taken(options.out)
-    if earlier := options.resume or options.start_from:
+    if earlier := options.resume or (options.start_from and run_folder(options.start_from)):
         read_state(earlier)
 
     from boxpush_training import pipeline

@@ -1,5 +1,4 @@
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -28,8 +27,7 @@ def opened(folder, content):
 
 
 def test_any_flipped_bit_or_cut_is_refused(stored, tmp_path):
-    variables = {name: SimpleNamespace(numpy=each.copy) for name, each in stored.arrays.items()}
-    checkpoint.write(tmp_path, stored.state, variables)
+    checkpoint.write(tmp_path, stored.state, stored.arrays)
     whole, random = (tmp_path / checkpoint.FILE_NAME).read_bytes(), np.random.default_rng(0)
     assert opened(tmp_path, whole).state == stored.state
     assert not opened(tmp_path, whole[:-100])

@@ -15,6 +15,12 @@ datasets:
   trouble-2: {<<: *varied, kind: recovery, robots: 3, samples: 20000, seed: 2, pupil: round-1}
   plain-2: {<<: *varied, conditions: usual, robots: 30, samples: 21000, seed: 4, pupil: round-1}
 
+  crowd-3: {<<: *varied, robots: 40, samples: 57000, seed: 5, pupil: round-2}
+  fleet-3: {<<: *varied, robots: 12, samples: 60000, seed: 6, pupil: round-2}
+  mid-trial-3: {<<: *varied, kind: static, robots: 10, samples: 30000, seed: 3, pupil: round-2}
+  trouble-3: {<<: *varied, kind: recovery, robots: 3, samples: 25000, seed: 3, pupil: round-2}
+  plain-3: {<<: *varied, conditions: usual, robots: 40, samples: 28000, seed: 7, pupil: round-2}
+
 policies:
   round-1:
     base: compact
@@ -35,7 +41,14 @@ policies:
     like: round-1
     start_from: round-1
     data: [fleet-1, mid-trial-1, trouble-1, full-size-1, crowd-2, fleet-2, mid-trial-2, trouble-2, plain-2]
+    recipe: {training: {optimizer: muon, epochs: 3, run: 4, batch: 192, learning_rate: 2.5e-3, weight_decay: 0.02}}
+  base:
+    like: round-2
+    start_from: round-2
+    data: [fleet-1, mid-trial-1, trouble-1, full-size-1, crowd-2, fleet-2, mid-trial-2, trouble-2, plain-2,
+           crowd-3, fleet-3, mid-trial-3, trouble-3, plain-3]
+    recipe: {training: {epochs: 7, run: 6, batch: 240}}
 
-compare: [round-2]
+compare: [base]
 evaluations:
   varied: {steady: true, seconds: 60, robots: 10, runs: 2, conditions: varied}
