@@ -18,7 +18,7 @@ from boxpush_core.cli.tables import table
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 from ros_harness import Onboard, Robot, Ros, image_message
 
-PARTS = 5
+ROW_MINUTES = 2
 
 
 def main() -> None:
@@ -27,6 +27,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10.0)
     parser.add_argument("--domain", default="101", help="a ROS domain that nothing else uses")
     options = parser.parse_args()
+    parts = max(1, round(options.minutes / ROW_MINUTES))
     rows = []
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=options.domain)
@@ -36,14 +37,14 @@ def main() -> None:
             nodes = vars(Onboard(ros, options.model, autostart=True))
             processes = [psutil.Process(node.pid) for node in nodes.values()]
             robot.wait_until_moving()
-            for part in range(1, PARTS + 1):
+            for part in range(1, parts + 1):
                 robot.statuses, robot.commands, robot.states = [], [], []
                 processes[0].cpu_percent()
-                time.sleep(60 * options.minutes / PARTS)
+                time.sleep(60 * options.minutes / parts)
                 latencies_ms = [1000 * s.latency_s for s in robot.statuses if s.driving]
                 rows.append(
                     [
-                        f"{part * options.minutes / PARTS:g}",
+                        f"{part * options.minutes / parts:g}",
                         *(f"{process.memory_info().rss / 1e6:.1f}" for process in processes),
                         len(latencies_ms),
                         *(f"{value:.2f}" for value in np.percentile(latencies_ms, [50, 99])),
