@@ -7,6 +7,7 @@ from typing import Any
 
 import cv2
 
+from boxpush_core.camera.stamps import is_repeat
 from boxpush_core.errors import UserError
 from boxpush_core.images import CompressedImage, RawImage, to_jpeg
 from boxpush_eval.overhead.footage import to_rgb
@@ -60,7 +61,7 @@ def from_topic(topic: str) -> Pictures:
             frame = frames.pop() if frames else None
             frames.clear()
             # A hung driver may repeat one picture for ever, or send empty ones.
-            if frame and len(frame.image.data) and (frame.stamp_ns != stamp_ns or not stamp_ns):
+            if frame and len(frame.image.data) and not is_repeat(frame.stamp_ns, stamp_ns):
                 stamp_ns, heard_s = frame.stamp_ns, time.monotonic()
                 yield frame.image
                 continue

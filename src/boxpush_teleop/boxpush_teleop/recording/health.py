@@ -5,6 +5,7 @@ import shutil
 from collections import deque
 from pathlib import Path
 
+from boxpush_core.camera.stamps import is_repeat
 from boxpush_core.command import CONTROL_RATE_HZ
 
 STALLED_AFTER_S = 0.6
@@ -26,7 +27,7 @@ class CameraHealth:
 
     def heard(self, now_s: float, stamp_ns: int, size_bytes: int) -> bool:
         """Whether this was a new picture. A hung camera may send empty ones, or one for ever."""
-        if not size_bytes or (stamp_ns and stamp_ns == self._stamp_ns):
+        if not size_bytes or is_repeat(stamp_ns, self._stamp_ns):
             return False
         self._stamp_ns = stamp_ns
         self._arrivals_s.append(now_s)
