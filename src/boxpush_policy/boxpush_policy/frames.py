@@ -1,15 +1,13 @@
 """Any camera frame as the network's input. Training, the simulator and robots all come here."""
 
 import re
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
+from boxpush_core.camera.yuv import YuvRange
 from boxpush_core.images import BadFrame, Pixels
 from boxpush_policy import _frames, compressed
-
-# No ROS message says which its YUV has. The Pi's cameras use the full one, and USB cameras do not.
-YuvRange = Literal["limited", "full"]
 
 # The decoder may shrink a JPEG while this many pixels remain for each of the input's, each way.
 _MIN_OVERSAMPLING = 3
@@ -67,6 +65,10 @@ def size_of(image: Any) -> tuple[int, int]:
         raise BadFrame(str(error)) from None
     what = f"neither JPEG nor PNG (format {image.format!r})" if len(data) else "empty"
     raise BadFrame(f"a compressed frame is {what}: use the camera's raw topic, or set it to JPEG.")
+
+
+def is_yuv(image: Any) -> bool:
+    return getattr(image, "encoding", "") in (*_FIRST_LUMA, *_PLANES)
 
 
 def _bytes(data: Any) -> Pixels:

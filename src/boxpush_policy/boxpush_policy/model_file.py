@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import pydantic
 
 from boxpush_core.camera.mount import UpsideDown
+from boxpush_core.camera.yuv import YuvRule
 from boxpush_core.command import CONTROL_RATE_HZ, Limits
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import atomic
 from boxpush_core.files.settings import Settings, parse_settings
-from boxpush_policy.frames import YuvRange
 from boxpush_policy.shipped import model_path
 
 FORMAT_VERSION = 1
@@ -30,7 +30,7 @@ class ModelInfo(Settings):
     width: int = pydantic.Field(96, ge=1, le=4096)
     height: int = pydantic.Field(72, ge=1, le=4096)
     rate_hz: float = pydantic.Field(CONTROL_RATE_HZ, gt=0)
-    yuv_range: YuvRange = "limited"
+    yuv_range: YuvRule = "limited"
     limits: Limits = Limits()  # What a command of +-1 stands for.
     history: int = pydantic.Field(5, ge=1)  # Frames that a command depends on, with the newest.
     experts: int = pydantic.Field(ge=1)

@@ -12,6 +12,7 @@ from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from boxpush_core.camera.mount import UpsideDown, may_differ, upright
+from boxpush_core.camera.yuv import range_by
 from boxpush_core.cli.quiet import quiet
 from boxpush_core.command import Command
 from boxpush_core.errors import UserError
@@ -32,10 +33,13 @@ _TRAINING_UNKNOWN = (
 class Policy:
     """Call `step` at `info.rate_hz`, and `reset` after any break in the frames.
 
-    `upside_down` is said of the frames that `step` will get.
+    `upside_down` and `full_range_yuv` are said of the frames that `step` will get.
     """
 
-    def __init__(self, model: Model, upside_down: UpsideDown = None) -> None:
+    def __init__(
+        self, model: Model, upside_down: UpsideDown = None, full_range_yuv: bool = False
+    ) -> None:
+        self._yuv_range = range_by(model.info.yuv_range, full_range_yuv)
         self._upside_down = upside_down
         self.info = model.info
         self.sha256 = model.sha256
@@ -52,12 +56,14 @@ class Policy:
         self.reset()
 
     @classmethod
-    def load(cls, path: Path | str, upside_down: UpsideDown = None) -> "Policy":
+    def load(
+        cls, path: Path | str, upside_down: UpsideDown = None, full_range_yuv: bool = False
+    ) -> "Policy":
         model = read_model(path)
         if may_differ(model.info.upside_down, upside_down):
             raise UserError(f"{path} {_TRAINING_UNKNOWN if upside_down else _CAMERA_UNKNOWN}")
         try:
-            return cls(model, upside_down)
+            return cls(model, upside_down, full_range_yuv)
         except (ValueError, RuntimeError) as error:
             cause = " ".join(str(error).split()).rstrip(".")
             raise UserError(f"{path} cannot run here ({cause}): export it again.") from None
@@ -80,7 +86,7 @@ class Policy:
         """
         views, info, limits = self._views, self.info, self.info.limits
         # Not straight into the view: a BadFrame's traceback would keep hold of it.
-        pixels = frames.to_input(image, info.width, info.height, yuv_range=info.yuv_range)
+        pixels = frames.to_input(image, info.width, info.height, yuv_range=self._yuv_range)
         pixels = upright(pixels, self._upside_down)
         with self._interpreter_lock:
             views["image"]()[0] = pixels

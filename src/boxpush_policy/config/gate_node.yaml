@@ -8,3 +8,4 @@
     unattended_s: 60.0 # how long gate/start lasts
     autostart: false # let the policy drive at once, for unattended_s
     lifecycle_base: "" # a base's node to configure and activate
+    full_range_yuv: false # tell the recorder that the camera's YUV is

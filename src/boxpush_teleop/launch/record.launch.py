@@ -12,6 +12,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from boxpush_core.camera.mount import MOUNT_TOPIC
+from boxpush_core.camera.yuv import FULL_RANGE_TOPIC
 from boxpush_core.cli.arguments import between
 from boxpush_ros.names import check_namespace, check_topic, under
 from boxpush_ros.robot.topics import OPERATOR_TOPIC, STATE_TOPIC, TELEOP_TOPIC
@@ -29,7 +30,8 @@ def start(context: LaunchContext) -> list[Action]:
     mix(given["mix"])
     between(0.0, 1e6)(given["low_disk_gb"])
     # Not cmd_vel: were teleop never to start, a policy's commands would pass for a person's.
-    names = [check_topic(given["camera_topic"]), MOUNT_TOPIC, OPERATOR_TOPIC, TELEOP_TOPIC]
+    names = [check_topic(given["camera_topic"]), MOUNT_TOPIC, FULL_RANGE_TOPIC]
+    names += [OPERATOR_TOPIC, TELEOP_TOPIC]
     names.append(STATE_TOPIC)  # what the robot did with those commands
     if IfCondition(LaunchConfiguration("use_sim_time")).evaluate(context):
         names.append("/clock")

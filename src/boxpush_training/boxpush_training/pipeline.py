@@ -176,8 +176,11 @@ def _named(bags: Sequence[Source]) -> tuple[str | DatasetFile, ...]:
 def _read(reading: Reading, recipe: Recipe) -> Dataset:
     print(f"Training on the {device_name()}.", file=sys.stderr)
     topics = reading.model_dump(exclude={"bags", "directory"})
+    sampling = recipe.input.model_dump()
+    if recipe.input.yuv_range == "limited":
+        sampling["yuv_range"] = "camera"  # Which is limited too, unless a bag says otherwise.
     with contextlib.chdir(reading.directory):
-        return load_dataset(reading.bags, **topics, **recipe.input.model_dump())
+        return load_dataset(reading.bags, **topics, **sampling)
 
 
 def _split(dataset: Dataset, recipe: Recipe, limits: Limits) -> tuple[Windows, Windows]:
@@ -238,7 +241,8 @@ def _finish(
     print("Exporting to int8, and comparing it with Keras.", file=sys.stderr)
     scores, predictions = trainer.validate(validation, 1.0)
     info = ModelInfo(
-        **recipe.input.model_dump(),
+        **recipe.input.model_dump(exclude={"yuv_range"}),
+        yuv_range=training.dataset.yuv_rule,
         limits=state.limits,
         history=recipe.network.history,
         experts=recipe.network.experts,

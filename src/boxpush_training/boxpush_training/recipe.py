@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
+from boxpush_core.camera.yuv import YuvRange
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.files.settings import Settings, parse_settings, read_yaml, shipped_or_file
-from boxpush_policy.frames import YuvRange
 
 RECIPES = Path(__file__).parent / "recipes"
 DEFAULT_RECIPE = "mobilenet"
@@ -22,7 +22,7 @@ class InputSettings(Settings):
     width: int = Field(default=96, ge=32, le=320)
     height: int = Field(default=72, ge=32, le=240)
     rate_hz: float = Field(default=CONTROL_RATE_HZ, ge=1, le=60)
-    yuv_range: YuvRange = "limited"
+    yuv_range: YuvRange = "limited"  # Of the bags that do not say.
 
 
 class Convolution(Settings):

@@ -139,6 +139,7 @@ def test_the_model_records_what_it_was_made_from(trained):
     info = Policy.load(trained.model).info
     assert info.limits == pytest.approx((0.2, 1.5), abs=0.01)
     assert (info.camera_sizes, info.upside_down) == (((160, 120),), False)
+    assert info.yuv_range == "camera"
     assert [(bag["name"], bag["samples"]) for bag in info.provenance["bags"]] == [(ODD_NAME, 120)]
     assert info.provenance["recipe"]["training"]["batch"] == 32
     assert (info.provenance["seed"], len(info.provenance["code"]["training_sha256"])) == (3, 64)

@@ -47,6 +47,12 @@ class Sight:
         self._repeats = _Repeats()
         self._landmarks: _Landmarks | None = None
 
+    @property
+    def is_repeating(self) -> bool:
+        """No new picture for a while, driven or not. Only a noise-free camera may do that."""
+        since_s = self._repeats.since_s
+        return since_s is not None and (self._time_s or 0.0) - since_s >= FROZEN_S
+
     def look(self, pixels: Pixels, time_s: float, command: Command) -> str:
         """Why `pixels` (height x width x RGB) cannot be driven on, or "" if they can.
 

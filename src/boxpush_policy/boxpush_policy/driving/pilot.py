@@ -7,6 +7,7 @@ from pathlib import Path
 from boxpush_core.camera.mount import UpsideDown
 from boxpush_core.camera.selector import Choice, FrameSelector
 from boxpush_core.camera.sight import Sight
+from boxpush_core.camera.stamps import is_repeat
 from boxpush_core.command import STOP, Command
 from boxpush_core.errors import UserError
 from boxpush_core.images import BadFrame
@@ -24,10 +25,12 @@ class Unfit(UserError):
     """Driving would be wrong. One BadFrame is bridged, but this stops the wheels at once."""
 
 
-def load_for_driving(path: Path | str, upside_down: UpsideDown = False) -> Policy:
+def load_for_driving(
+    path: Path | str, upside_down: UpsideDown = False, full_range_yuv: bool = False
+) -> Policy:
     if not path:
         raise UserError("no model given: set the parameter 'model' to a policy.tflite.")
-    policy = Policy.load(path, upside_down)
+    policy = Policy.load(path, upside_down, full_range_yuv)
     if policy.info.rate_hz < MIN_RATE_HZ:
         raise UserError(
             f"{path} acts at {policy.info.rate_hz:g} Hz, too seldom to stop a robot in time: "
@@ -37,8 +40,7 @@ def load_for_driving(path: Path | str, upside_down: UpsideDown = False) -> Polic
 
 
 def refuse_repeat(frame: Frame, previous_stamp_ns: int) -> None:
-    # Zero is no stamp at all. Other stamps are only compared, as they may be on any clock.
-    if frame.stamp_ns and frame.stamp_ns == previous_stamp_ns:
+    if is_repeat(frame.stamp_ns, previous_stamp_ns):
         raise BadFrame("the camera repeats one frame (its stamp stays the same): restart it.")
 
 
@@ -46,14 +48,16 @@ class Pilot:
     """Steps a policy on the frames that a bag of the same camera would give to training.
 
     A `simulated` world waits for each command, so there it does not matter how long one takes.
+    A `real_sensor` has noise, so it is frozen if it repeats a picture, even at rest.
     """
 
-    def __init__(self, policy: Policy, simulated: bool = False) -> None:
+    def __init__(self, policy: Policy, simulated: bool = False, real_sensor: bool = False) -> None:
         self.policy = policy
         self.sight = Sight()
         self.obeyed = True  # Its commands reach the wheels.
         self.began_history = False  # With the last frame stepped on.
-        self._simulated = simulated
+        self.setup_problem = ""  # One that no frame shows.
+        self._simulated, self._real_sensor = simulated, real_sensor
         self._selector = FrameSelector(policy.info.rate_hz)
         self._stamp_ns = 0
         self._broken = False
@@ -96,6 +100,8 @@ class Pilot:
         fit = fitness.camera_fit(info, size_of(frame.image))
         return (
             blindness
+            or (fitness.REPEATING if self._real_sensor and self.sight.is_repeating else "")
+            or self.setup_problem
             or (fit.text if fit.level is Level.ERROR else "")
             or fitness.pace_problem(self._intervals_s, info.rate_hz)
             or fitness.latency_problem(min(self._latencies_s), info.rate_hz)

@@ -26,12 +26,8 @@ class Readings:
     metadata: dict[str, str] = field(default_factory=dict)  # As libcamera prints them.
 
 
-def is_libcamera(camera: DriverNode) -> bool:
-    return camera.package == "camera_ros"
-
-
 def asked_controls(camera: DriverNode | None) -> dict[str, Any]:
-    if not camera or not is_libcamera(camera):
+    if not camera or not camera.is_libcamera:
         return {}
     return {name: value for name, value in camera.parameters.items() if name[0].isupper()}
 

@@ -6,6 +6,7 @@ from boxpush_policy.health.board import Finding, Level
 from boxpush_policy.model_file import ModelInfo
 
 NAN = "the model gives NaN for a command: train it again."
+REPEATING = "the camera repeats one picture exactly, which no real sensor does: restart its driver."
 _STALLS = 2  # Forgiven among the latest intervals: the time limit on commands covers those.
 
 

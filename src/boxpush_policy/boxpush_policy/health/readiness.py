@@ -31,6 +31,7 @@ class Seen:
     arrivals_s: list[float] = field(default_factory=list)
     frame: Frame | None = None  # The newest.
     camera_problem: str = ""
+    is_repeating: bool = False  # The camera, one picture.
     controls: Readings = field(default_factory=Readings)
     base_problem: str = ""
     rival_problem: str = ""
@@ -50,17 +51,17 @@ def judge(robot: Robot, seen: Seen, model: Path | None) -> list[Finding]:
         findings.append(Finding("policy", Level.WARN, "not running: only an operator can drive."))
     path = model or (seen.policy and seen.policy.model)
     if not path:
-        return [*findings, _camera(seen, CONTROL_RATE_HZ)]
+        return [*findings, _camera(robot, seen, CONTROL_RATE_HZ)]
     try:
         # A policy node that runs has judged that already, by the robot file of its launch.
         policy = load_for_driving(path, robot.upside_down if model else False)
     except UserError as error:
         return [
             *findings,
-            _camera(seen, CONTROL_RATE_HZ),
+            _camera(robot, seen, CONTROL_RATE_HZ),
             Finding("model", Level.ERROR, str(error)),
         ]
-    camera = _camera(seen, policy.info.rate_hz)
+    camera = _camera(robot, seen, policy.info.rate_hz)
     fit = []
     if seen.frame and camera.level is not Level.ERROR:
         size = frames.size_of(seen.frame.image)
@@ -101,7 +102,7 @@ def _watchdog(seen: Seen) -> Finding:
     return Finding("watchdog", Level.OK, "running")
 
 
-def _camera(seen: Seen, needed_hz: float) -> Finding:
+def _camera(robot: Robot, seen: Seen, needed_hz: float) -> Finding:
     times_s = seen.arrivals_s
     if seen.camera_problem:
         return Finding("camera", Level.ERROR, seen.camera_problem)
@@ -118,6 +119,11 @@ def _camera(seen: Seen, needed_hz: float) -> Finding:
     intervals_s = [after - before for before, after in itertools.pairwise(times_s)]
     if problem := fitness.pace_problem(intervals_s, needed_hz):
         return Finding("camera", Level.ERROR, f"{text}: {problem}")
+    if seen.is_repeating and robot.camera:
+        return Finding("camera", Level.ERROR, f"{text}: {fitness.REPEATING}")
+    if seen.is_repeating:
+        fix = "unless it is simulated, it is frozen, so restart its driver"
+        return Finding("camera", Level.WARN, f"{text}, always the same picture: {fix}.")
     if max(intervals_s) > TIMEOUT_S:
         return Finding("camera", Level.WARN, f"{text}, with gaps in which the robot would stop.")
     if encoding.startswith("mono"):

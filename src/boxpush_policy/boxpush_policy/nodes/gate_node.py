@@ -13,6 +13,7 @@ from std_msgs.msg import Bool, Empty, Float32
 from std_srvs.srv import Trigger
 
 from boxpush_core.camera.mount import MOUNT_TOPIC
+from boxpush_core.camera.yuv import FULL_RANGE_TOPIC
 from boxpush_core.command import POLICY_FRAME_ID, Command, Limits
 from boxpush_policy.driving.gate import HOLD, Authority, Cause, Gate
 from boxpush_policy.driving.latch import Latch
@@ -68,6 +69,8 @@ class GateNode(Node):
         if parameters.upside_down is not None:
             mount = self.create_publisher(Bool, MOUNT_TOPIC, LATCHED)
             mount.publish(Bool(data=parameters.upside_down))
+        if parameters.full_range_yuv:
+            self.create_publisher(Empty, FULL_RANGE_TOPIC, LATCHED).publish(Empty())
         self._unmoved_s, self._unmoved_heard_s = 0.0, -math.inf
         self._rivals = ""
         self._status, self._status_s = PolicyStatus(), -math.inf

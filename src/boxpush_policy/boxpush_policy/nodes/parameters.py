@@ -20,9 +20,11 @@ class GateParameters(_RobotParameters):
     )
     autostart: bool = Field(False, description="let the policy drive at once, for unattended_s")
     lifecycle_base: str = Field("", description="a base's node to configure and activate")
+    full_range_yuv: bool = Field(False, description="tell the recorder that the camera's YUV is")
 
 
 class PolicyParameters(_RobotParameters):
+    robot: str = Field("none", description="the robot file that names the camera's driver")
     model: str = Field("", description="a policy.tflite; set it again to swap models")
     camera_topic: str = Field("camera/image_raw", description="the camera, raw or compressed")
     activate: bool = Field(True, description="configure and activate without being told")

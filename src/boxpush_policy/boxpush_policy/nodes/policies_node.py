@@ -6,6 +6,7 @@ from boxpush_core.errors import UserError
 from boxpush_policy.driving.pilot import load_for_driving
 from boxpush_policy.nodes.parameters import PoliciesParameters
 from boxpush_policy.nodes.policy_node import PolicyNode
+from boxpush_policy.onboard.robot import load_robot
 from boxpush_ros.names import check_namespace
 from boxpush_ros.node.parameters import read_parameters
 from boxpush_ros.node.running import run_nodes
@@ -18,7 +19,8 @@ def make_nodes() -> list[PolicyNode]:
     reader.destroy_node()
     if not parameters.namespaces:
         raise UserError("set the parameter 'namespaces' to a list, such as [robot0,robot1].")
-    policy = load_for_driving(parameters.model, bool(parameters.upside_down))
+    full_range_yuv = load_robot(parameters.robot).full_range_yuv
+    policy = load_for_driving(parameters.model, bool(parameters.upside_down), full_range_yuv)
     return [
         PolicyNode(
             policy.fork(),

@@ -16,8 +16,10 @@ from boxpush_core.command import POLICY_FRAME_ID
 from boxpush_core.errors import UserError
 from boxpush_policy.driving.pilot import Pilot, Unfit, load_for_driving
 from boxpush_policy.driving.timing import STUCK_ALARM_S, TIMEOUT_S
+from boxpush_policy.nodes.control_reader import ControlReader
 from boxpush_policy.nodes.parameters import PolicyParameters
 from boxpush_policy.nodes.telemetry import Telemetry
+from boxpush_policy.onboard.robot import load_robot
 from boxpush_policy.policy import Policy
 from boxpush_ros.names import check_topic
 from boxpush_ros.node.parameters import read_parameters
@@ -43,8 +45,15 @@ class PolicyNode(LifecycleNode):
         super().__init__("policy", **options)
         parameters = read_parameters(self, PolicyParameters, changeable=["model"])
         self._camera_topic = check_topic(parameters.camera_topic)
-        self._load = partial(load_for_driving, upside_down=parameters.upside_down)
         self._simulated = self.get_parameter("use_sim_time").value
+        robot = load_robot(parameters.robot)
+        self._load = partial(
+            load_for_driving,
+            upside_down=parameters.upside_down,
+            full_range_yuv=robot.full_range_yuv,
+        )
+        self._new_pilot = partial(Pilot, simulated=self._simulated, real_sensor=bool(robot.camera))
+        self._controls = ControlReader(self, robot.camera, until_right=True)
         # Not lifecycle publishers: those would drop the zero that must follow a deactivation.
         self.commands = CommandPublisher(self, parameters.stamped)
         self._status_publisher = self.create_publisher(PolicyStatus, POLICY_TOPIC, 10)
@@ -75,7 +84,7 @@ class PolicyNode(LifecycleNode):
         return TransitionCallbackReturn.SUCCESS
 
     def on_activate(self, _: Any) -> Any:
-        self._pilot = Pilot(self._pilot.policy, self._simulated)
+        self._pilot = self._new_pilot(self._pilot.policy)
         self._camera = Camera(self, self._camera_topic, self._on_frame, self._on_problem)
         self._silence.reset()
         return TransitionCallbackReturn.SUCCESS
@@ -94,7 +103,7 @@ class PolicyNode(LifecycleNode):
     on_shutdown = on_error = on_deactivate
 
     def _use(self, policy: Policy) -> None:
-        self._policy, self._pilot = policy, Pilot(policy, self._simulated)
+        self._policy, self._pilot = policy, self._new_pilot(policy)
         self._status.model = self.get_parameter("model").value
         self._status.model_sha256 = policy.sha256
 
@@ -121,6 +130,7 @@ class PolicyNode(LifecycleNode):
             time_s, stamp = now.nanoseconds / 1e9, now.to_msg()
         pilot = self._pilot
         pilot.obeyed = self._obeyed is not False
+        pilot.setup_problem = self._controls.problem
         self._telemetry.count_frame()
         try:
             if (command := pilot.offer(frame, time_s)) is None:

@@ -13,9 +13,8 @@ from boxpush_core.camera.sight import Sight
 from boxpush_core.command import STOP
 from boxpush_policy.driving.pilot import refuse_repeat
 from boxpush_policy.frames import to_input
-from boxpush_policy.health.camera_controls import asked_controls
 from boxpush_policy.health.readiness import Seen
-from boxpush_policy.nodes.control_reader import read_controls
+from boxpush_policy.nodes.control_reader import ControlReader
 from boxpush_policy.onboard.robot import Robot
 from boxpush_ros.node.context import ros
 from boxpush_ros.node.timers import steady_timer
@@ -47,7 +46,7 @@ class _Probe(Node):
         refuse_repeat(frame, self.seen.frame.stamp_ns if self.seen.frame else 0)
         self.seen.arrivals_s.append(now_s := time.monotonic())
         self.seen.camera_problem = self._sight.look(to_input(frame.image), now_s, STOP)
-        self.seen.frame = frame
+        self.seen.frame, self.seen.is_repeating = frame, self._sight.is_repeating
 
     def _on_diagnostics(self, array: Any) -> None:
         # Only the gate knows whether the driver is active and the motors are on.
@@ -79,8 +78,8 @@ def observe(namespace: str, camera_topic: str, robot: Robot, wait_s: float) -> S
     """Waits up to `wait_s` for the camera and the gate to be heard, then measures."""
     with ros():
         probe = _Probe(camera_topic, namespace=namespace)
-        seen, asked = probe.seen, asked_controls(robot.camera).keys()
-        seen.controls = read_controls(probe, robot.camera)
+        seen, controls = probe.seen, ControlReader(probe, robot.camera)
+        seen.controls = controls.readings
         executor = SingleThreadedExecutor()
         executor.add_node(probe)
 
@@ -89,7 +88,7 @@ def observe(namespace: str, camera_topic: str, robot: Robot, wait_s: float) -> S
             while time.monotonic() < deadline_s and not done():
                 executor.spin_once(_SEARCH_S)
 
-        spin(wait_s, lambda: seen.frame and seen.gate and asked <= seen.controls.parameters.keys())
+        spin(wait_s, lambda: seen.frame and seen.gate and controls.has_read_all)
         spin(_MEASURE_S, lambda: False)
         probe.read_graph(robot.stamped)
         probe.destroy_node()

@@ -8,8 +8,8 @@ import pydantic
 from boxpush_core.files.settings import Settings, parse_settings
 from boxpush_policy.driving.pilot import load_for_driving
 from boxpush_policy.driving.timing import MAX_UNATTENDED_S, UNATTENDED_S
-from boxpush_policy.health.camera_controls import METADATA_TOPIC, is_libcamera
-from boxpush_policy.onboard.robot import DriverNode, load_robot
+from boxpush_policy.health.camera_controls import METADATA_TOPIC
+from boxpush_policy.onboard.robot import DriverNode, load_robot, robot_path
 from boxpush_policy.shipped import model_path
 from boxpush_ros.names import check_namespace, check_topic
 
@@ -38,7 +38,7 @@ class Bringup:
 
 def _kept_quiet(driver: DriverNode) -> DriverNode:
     """camera_ros reports every frame on /diagnostics, where a fleet's would drown the gates'."""
-    if not is_libcamera(driver):
+    if not driver.is_libcamera:
         return driver
     remappings = {"/diagnostics": METADATA_TOPIC} | driver.remappings
     return driver.model_copy(update={"remappings": remappings})
@@ -60,9 +60,12 @@ def bringup(given: dict[str, str]) -> Bringup:
         load_for_driving(model, robot.upside_down)
         camera_topic = check_topic(arguments.camera_topic or robot.camera_topic)
         policy = common | mount | {"model": str(model), "camera_topic": camera_topic}
+        if robot.camera:
+            policy["robot"] = str(robot_path(arguments.robot).absolute())
     gate = common | {
         "max_linear": robot.max_linear,
         "max_angular": robot.max_angular,
+        "full_range_yuv": robot.full_range_yuv,
         "unattended_s": float(arguments.unattended_s),
         "lifecycle_base": robot.base.name if robot.base and robot.base.lifecycle else "",
     }

@@ -1,5 +1,6 @@
 """A kind of robot as a YAML file: its drivers, its devices and its limits."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,10 @@ class DriverNode(Settings):
     remappings: dict[str, str] = pydantic.Field(default_factory=dict)
     parameter_files: tuple[str, ...] = ()  # Absolute, or PACKAGE/PATH within its share folder.
     parameters: dict[str, Value | list[Value]] = pydantic.Field(default_factory=dict)
+
+    @property
+    def is_libcamera(self) -> bool:
+        return self.package == "camera_ros"
 
     @pydantic.field_validator("parameters")
     @classmethod
@@ -49,6 +54,13 @@ class Robot(Settings):
     devices: dict[str, str] = pydantic.Field(default_factory=dict)  # With the fix if it is absent.
     camera: DriverNode | None = None
     base: Base | None = None
+
+    @property
+    def full_range_yuv(self) -> bool:
+        """Whether its camera may send libcamera's YUV. With no format set, the camera chooses."""
+        if not (self.camera and self.camera.is_libcamera):
+            return False
+        return not re.search("RGB|BGR", str(self.camera.parameters.get("format")))
 
 
 def robot_path(name: str) -> Path:

@@ -90,6 +90,14 @@ def test_a_robot_that_the_gate_holds_is_neither_frozen_nor_stuck(pilot):
     assert all(result.linear > 0 for result in results[1:])
 
 
+def test_a_real_sensor_that_repeats_at_rest_is_frozen_until_it_has_noise_again(model):
+    pilot = Pilot(Policy.load(model), real_sensor=True)
+    pilot.obeyed = False
+    results = answers(pilot, itertools.repeat(image_message()), np.arange(10) / 5)
+    assert all("no real sensor" in result for result in results[4:])
+    assert all(result.linear > 0 for result in answers(pilot, standing(), 2 + np.arange(50) / 5))
+
+
 def test_a_model_too_slow_to_drive_is_refused(tmp_path):
     with pytest.raises(UserError, match="acts at 1 Hz"):
         load_for_driving(tiny_model(tmp_path / "m", rate_hz=1.0))

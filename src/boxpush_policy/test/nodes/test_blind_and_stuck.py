@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pytest
+import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CompressedImage
@@ -15,9 +16,9 @@ from boxpush_policy.nodes.policy_node import PolicyNode
 from ros_harness import Robot, assert_stops_in_time, image_message, pan, wait_for
 
 
-def spin_onboard(ros, model, autostart=True):
+def spin_onboard(ros, model, autostart=True, robot="none"):
     options = {"namespace": "/mouse", "context": ros.context}
-    remap = ["--ros-args", "-r", "cmd_vel:=policy/cmd_vel"]
+    remap = ["--ros-args", "-r", "cmd_vel:=policy/cmd_vel", "-p", f"robot:={robot}"]
     ros.spin(PolicyNode(Policy.load(model), cli_args=remap, **options))
     start = [Parameter("autostart", value=autostart), Parameter("unattended_s", value=300)]
     ros.spin(GateNode(parameter_overrides=start, **options))
@@ -75,6 +76,30 @@ def test_a_camera_of_another_shape_blocks_the_start(ros, model):
     answer = robot.ask("gate/start_leased")
     assert not answer.success and "another shape" in answer.message
     assert len(robot.wheel_log) == 1
+
+
+def test_wrong_controls_and_then_a_sensor_frozen_at_rest_block_the_start(ros, model, tmp_path):
+    driver = "{package: camera_ros, executable: camera_node, parameters: {ExposureTime: 10000}}"
+    (tmp_path / "robot.yaml").write_text(f"camera: {driver}")
+    robot = Robot(ros)
+    camera = rclpy.create_node("camera", namespace="/mouse", context=ros.context)
+    camera.declare_parameter("ExposureTime", 33000)
+    ros.spin(camera)
+    spin_onboard(ros, model, autostart=False, robot=tmp_path / "robot.yaml")
+
+    def is_refused_for(words):
+        robot.wait_for_status(words)
+        wait_for(lambda: words in robot.ask("gate/start").message, f"for '{words}'")
+        robot.ask("gate/stop")
+
+    is_refused_for("ExposureTime is 33000 instead of 10000")
+    robot.change_view = lambda frame: None
+    is_refused_for("no real sensor")
+    camera.set_parameters([Parameter("ExposureTime", value=10000)])
+    assert len(robot.wheel_log) == 1
+    robot.change_view = pan
+    wait_for(lambda: robot.ask("gate/start").success)
+    robot.wait_until_moving()
 
 
 def test_a_stuck_robot_raises_an_alarm_and_then_stands_until_started(ros, model, monkeypatch):

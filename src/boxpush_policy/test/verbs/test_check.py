@@ -8,9 +8,11 @@ from boxpush_policy.health.board import Level
 from boxpush_policy.health.fitness import camera_fit
 from boxpush_policy.health.readiness import Seen, judge
 from boxpush_policy.model_file import ModelInfo
+from boxpush_policy.nodes.probe import observe
 from boxpush_policy.onboard.robot import Robot as RobotFile
+from boxpush_policy.onboard.robot import load_robot
 from boxpush_ros.robot.wire import Frame
-from ros_harness import Onboard, Robot, image_message, node_command
+from ros_harness import Onboard, Robot, image_message, node_command, wait_for
 from tiny_model import tiny_model
 
 
@@ -80,6 +82,18 @@ def test_the_cameras_rate_and_encoding_are_judged(model, arrivals_s, encoding, l
     findings = judge(RobotFile(), Seen(arrivals_s=arrivals_s, frame=Frame(0, image)), model)
     (camera,) = (finding for finding in findings if finding.name == "camera")
     assert camera.level == level and words in camera.text
+
+
+@pytest.mark.parametrize(("robot", "level"), [("none", Level.WARN), ("pimouse", Level.ERROR)])
+def test_one_picture_at_rest_is_an_error_only_from_a_real_camera(ros, robot, level):
+    Robot(ros).change_view = lambda frame: None
+    robot = load_robot(robot)
+
+    def judged():
+        findings = judge(robot, observe("/mouse", robot.camera_topic, robot, wait_s=0), None)
+        return [it.level for it in findings if it.name == "camera" and "picture" in it.text]
+
+    assert wait_for(judged) == [level]  # A busy machine may need a second look.
 
 
 def test_a_model_that_gives_nan_is_not_ready(tmp_path):

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from boxpush_core.bags.topics import TopicChoice
 from boxpush_core.camera.mount import UpsideDown
+from boxpush_core.camera.yuv import YuvRule
 from boxpush_core.command import CONTROL_RATE_HZ
 from boxpush_core.errors import UserError
 from boxpush_core.images import Pixels
-from boxpush_policy.frames import YuvRange
 from boxpush_training.data.dataset_file import Source
 from boxpush_training.data.dataset_parts import Part, print_skipped, read_parts
 from boxpush_training.data.sample_cache import Sampling
@@ -80,6 +80,13 @@ class Dataset:
         return tuple(sorted({size for part in used for size in part.cache.camera_sizes}))
 
     @property
+    def yuv_rule(self) -> YuvRule:
+        """How a robot must read YUV to see what these frames show."""
+        used = (part for part in self.parts if part.labels.is_sample.any())
+        ranges = {it for part in used for it in part.cache.yuv_ranges}
+        return "limited" if ranges == {"limited"} else self.sampling.yuv_range
+
+    @property
     def sources(self) -> list[dict[str, Any]]:
         """For each bag, JSON that says what was taken from it, wherever the bag lies."""
         return [
@@ -102,7 +109,7 @@ def load_dataset(
     rate_hz: float = CONTROL_RATE_HZ,
     width: int = 96,
     height: int = 72,
-    yuv_range: YuvRange = "limited",
+    yuv_range: YuvRule = "camera",
     allow_empty: bool = False,
 ) -> Dataset:
     """`bags` are the values of --bags, or datasets. Whatever is skipped is told on stderr."""

@@ -23,8 +23,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from boxpush_core.bags.bag import Bag
+from boxpush_core.bags.mount_reader import says_full_range
 from boxpush_core.bags.recording import Facts, Recording, read_recording, reader_digest
 from boxpush_core.bags.topics import TopicChoice
+from boxpush_core.camera.yuv import YuvRange, YuvRule, range_by
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import atomic, cache_folder
 from boxpush_core.images import Pixels
@@ -39,7 +41,7 @@ class Sampling(NamedTuple):
     rate_hz: float
     width: int
     height: int
-    yuv_range: frames.YuvRange = "limited"
+    yuv_range: YuvRule = "camera"
 
 
 class CachedBag:
@@ -62,6 +64,8 @@ class CachedBag:
         self.key: str = details["key"]
         self.frames_sha256: str = details["frames_sha256"]
         self.camera_sizes = [(width, height) for width, height in details["camera_sizes"]]
+        # In which its camera's YUV became RGB, if it sent any.
+        self.yuv_ranges: list[YuvRange] = details["yuv_ranges"]
         episodes = [labels.Episode(*episode) for episode in details["episodes"]]
         found = labels.Labels(index["actions"], index["fate"], index["episode"], episodes)
         self.recording = Recording(
@@ -116,13 +120,17 @@ def cached(bag: Bag, choice: TopicChoice, sampling: Sampling) -> CachedBag:
 
 def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampling) -> None:
     sizes: set[tuple[int, int]] = set()
+    is_full = says_full_range(bag.topics(), choice)
+    yuv_range, yuv_ranges = range_by(sampling.yuv_range, is_full), set[YuvRange]()
     digest, checksums = hashlib.sha256(), []
     with path.open("wb") as file:
 
         def convert(image: Any) -> Pixels:
-            pixels = frames.to_input(
-                image, sampling.width, sampling.height, yuv_range=sampling.yuv_range
-            )
+            pixels = frames.to_input(image, sampling.width, sampling.height, yuv_range=yuv_range)
+            if frames.is_yuv(image):
+                yuv_ranges.add(yuv_range)
+            elif is_full and not hasattr(image, "encoding"):
+                yuv_ranges.add("limited")  # As camera_ros reads YUV, to compress it.
             sizes.add(frames.size_of(image))
             return pixels
 
@@ -136,6 +144,7 @@ def _write(path: Path, key: str, bag: Bag, choice: TopicChoice, sampling: Sampli
             "key": key,
             "frames_sha256": digest.hexdigest(),
             "camera_sizes": sorted(sizes),
+            "yuv_ranges": sorted(yuv_ranges),
             "episodes": recording.labels.episodes,
             "facts": dataclasses.asdict(recording.facts),
         }
