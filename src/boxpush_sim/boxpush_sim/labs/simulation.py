@@ -14,6 +14,7 @@ from boxpush_sim.labs.physics import WheeledPhysics
 from boxpush_sim.labs.scenery import Scenery
 from boxpush_sim.labs.shapes import about
 from boxpush_sim.simulation import Simulation
+from boxpush_sim.world.layout import Stage, scattered
 
 
 class LabSimulation(Simulation):
@@ -27,6 +28,7 @@ class LabSimulation(Simulation):
         seed: int,
         steady: bool = False,
         description: Description | None = None,
+        stage: Stage = scattered,
     ) -> None:
         self._lab, self._seed = lab, seed
         super().__init__(
@@ -35,6 +37,7 @@ class LabSimulation(Simulation):
             seed,
             steady,
             description=description or pimouse(),
+            stage=stage,
             physics=self._build_physics,
             camera=lambda _, robot, width, height: self._photograph(robot, width, height),
         )
