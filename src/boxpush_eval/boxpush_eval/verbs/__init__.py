@@ -6,6 +6,7 @@ VERBS = {
     "replay": "compare a policy's commands with the operator's",
     "evaluate": "measure a policy on a simulated fleet",
     "study": "run the experiments of the paper, or your own",
+    "calibrate": "settle the exposure, and measure each robot's camera and drift",
     "trial": "run, film and score a timed experiment on a live fleet",
     "report": "compare runs, real or simulated, on one page",
     "score": "count delivered boxes in an overhead video or bag",
