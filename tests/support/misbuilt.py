@@ -24,6 +24,8 @@ def develop(pixels, light, parameters):
 class Misbuilt:
     """In the seed's varied lab. It stands up to 4 cm and 6 degrees off."""
 
+    conditions = VARIED
+
     def __init__(self, seed, arena="collection", off=None, boxes=0, light=(1, 1, 1)):
         self.arena, self.light, self._rows = load_arena(arena), light, 216
         rng = np.random.default_rng(seed)
@@ -41,7 +43,7 @@ class Misbuilt:
         self._parameters = None
 
     def build(self, seed, stage):
-        world = Simulation(self.arena, 1, seed, conditions=VARIED, stage=stage)
+        world = Simulation(self.arena, 1, seed, conditions=self.conditions, stage=stage)
         seen = world.pinhole(0)
         self._rows = round(384 * seen.tan_y / seen.tan_x)  # A real camera's pixels are square.
         return world, Mounting(*np.degrees([seen.tilt, seen.roll]), seen.eye_m[2])

@@ -115,13 +115,13 @@ class LiveRobot:
             self._upside_down()  # So that it has been heard by the time of the first picture.
             return self._fleet.state(self._name)
 
-        if not self._wait(state):
+        if not (heard := self._wait(state)):
             raise UserError("not heard: check its name, its Wi-Fi, and that it has booted.")
-        if state().emergency_stopped:
+        if heard.emergency_stopped:
             raise UserError("its emergency stop is on: run 'boxpush fleet release' for it.")
-        if state().started:
+        if heard.started:
             raise UserError("it is started: run 'boxpush fleet stop' for it.")
-        if not self._wait(lambda: state() and state().driver == GateState.NOBODY, _SILENT_S):
+        if not self._wait(lambda: (now := state()) and now.driver == GateState.NOBODY, _SILENT_S):
             raise UserError("an operator has it: let go of the dead-man.")
 
     def _upside_down(self) -> bool:
@@ -165,12 +165,11 @@ class LiveRobot:
             f"{self._driver} does not answer: see the camera's log, or use --keep-exposure."
         )
 
-    def _wait(self, condition: Callable[[], Any], for_s: float | None = None) -> bool:
+    def _wait(self, condition: Callable[[], Any], for_s: float | None = None) -> Any:
+        """The condition's first true value, or its last."""
         end_s = time.monotonic() + (for_s or self._timeout_s)
         while True:
             self._link.drain()
-            if condition():
-                return True
-            if time.monotonic() >= end_s:
-                return False
+            if (value := condition()) or time.monotonic() >= end_s:
+                return value
             time.sleep(_TICK_S)

@@ -1,6 +1,6 @@
 """What a camera should see of an empty arena: its surfaces, and the edges between them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,8 @@ class Edges(NamedTuple):
         return pixels, along[..., ::-1] * [-1, 1]
 
     def only(self, chosen: Indices) -> "Edges":
-        return self._make(field[chosen] for field in self)
+        fields: list[Any] = [field[chosen] for field in self]
+        return Edges(*fields)
 
 
 def _as_built(points_m: Floats, heights: Indices, cameras: Floats) -> Floats:

@@ -13,19 +13,24 @@ import pytest
 
 from boxpush_core.command import Command
 from boxpush_policy.onboard.robot import load_robot
+from boxpush_sim.world.conditions import Conditions
 from camera_ros_twin import CameraTwin
 from misbuilt import Misbuilt
 from ros_harness import Robot, Ros, node_command
 
-LIGHT = np.array([0.75, 0.6, 0.45])
+LIGHT = np.array([0.55, 0.45, 0.3])
 STEP_S = 0.04
+
+
+class LookingDown(Misbuilt):
+    conditions = Conditions(tilt_offset_deg=4.0)  # The plain lab, whose walls are white.
 
 
 class Rig:
     """The simulated robot does, in real time, what the gate sends to its base."""
 
     def __init__(self, ros):
-        self.ros, self.truth, self._stepped_s = ros, Misbuilt(1), time.monotonic()
+        self.ros, self.truth, self._stepped_s = ros, LookingDown(1), time.monotonic()
         self.base = Robot(ros, "/mouse1")
         self.base.frame = None
         self._history = [(self._stepped_s, Command(0, 0))]
@@ -47,7 +52,8 @@ class Rig:
 
 
 @pytest.fixture
-def rig():
+def rig(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros"))  # An emergency stop is kept there.
     with Ros() as ros:
         yield Rig(ros)
 
@@ -71,11 +77,12 @@ def test_a_fleet_gets_its_robot_file_and_each_robot_its_result(rig, tmp_path):
     rig.truth.commanded_m = -0.4
     assert found["drift_deg_per_m"] == pytest.approx(rig.truth.motion.drift_deg_per_m, abs=2)
     assert found["speed_share"] == pytest.approx(rig.truth.motion.speed_share, abs=0.1)
+    assert "Tilt the camera up by " in done.stdout
     assert (folder / "mouse1.png").exists()
 
     written = load_robot(str(folder / "robot.yaml")).camera.parameters
     assert written["ExposureTime"] in (8333, 16667)
-    assert written["ExposureTime"] * written["AnalogueGain"] > 40_000 / LIGHT[1]
+    assert written["ExposureTime"] * written["AnalogueGain"] > 50_000  # The light is dim.
     assert written["ColourGains"][1] > written["ColourGains"][0]  # The light is yellow.
     assert found["wall_shares"] == pytest.approx([1, 1, 1], abs=0.03)
     assert rig.camera.controls == before

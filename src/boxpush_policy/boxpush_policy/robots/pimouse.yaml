@@ -1,5 +1,5 @@
 # Raspberry Pi Mouse V3 with a Camera Module 3 Wide.
-# Copy this file, tune exposure and colour in your arena once, and give every robot the same copy.
+# `boxpush calibrate` settles exposure and colour for your arena. Give every robot the same file.
 devices:
   /dev/rtmotoren0: &module load rtmouse.ko (github.com/rt-net/RaspberryPiMouse)
   /dev/rtmotor_raw_l0: *module
@@ -21,7 +21,7 @@ camera:
     # Nothing is automatic, so that one scene looks the same to every robot.
     AfMode: 0
     LensPosition: 2.0 # Dioptres: sharpest at half a metre.
-    ExposureTime: 10000 # Microseconds. Against flicker under 60 Hz lighting, use 8333.
+    ExposureTime: 10000 # Microseconds. Whole flickers: 10000 each at 50 Hz, 8333 at 60 Hz.
     AnalogueGainMode: 1
     AnalogueGain: 4.0
     AwbEnable: false
