@@ -55,11 +55,10 @@ def run(options: argparse.Namespace) -> Outcome:
     from boxpush_core.description import load_description
     from boxpush_eval.calibration.session import Session
     from boxpush_eval.calibration.spot import describe_spot
-    from boxpush_policy.health.camera_controls import is_libcamera
     from boxpush_policy.onboard.robot import load_robot
 
     robot = load_robot(options.robot)
-    if options.mains_hz and not (robot.camera and is_libcamera(robot.camera)):
+    if options.mains_hz and not (robot.camera and robot.camera.is_libcamera):
         raise UserError(
             f"'{options.robot}' starts no camera_ros, whose exposure is the only one that can be "
             "set from here: use --keep-exposure."
