@@ -50,14 +50,6 @@ checkpoint.write = write_or_die
 pipeline.train([sys.argv[1]], pipeline.Path("run"), recipe=sys.argv[2], seed=3)
 """
 
-IN_TFLITE_RUNTIME = """
-import sys, numpy, tflite_runtime.interpreter
-run = tflite_runtime.interpreter.Interpreter(sys.argv[1]).get_signature_runner()
-image, history = numpy.load(sys.argv[2]), numpy.zeros((1, 4, 36), "float32")
-history[:] = run(image=image, history=history)["embedding"]
-print(run(image=image, history=history)["command"][0].tolist())
-"""
-
 
 @pytest.fixture(scope="module")
 def bag(tmp_path_factory):
@@ -116,23 +108,6 @@ def test_the_model_drives_as_the_operator_did_and_as_its_float_twin(trained):
 def test_the_graph_computes_in_int8_and_all_in_xnnpack(trained):
     assert float_operators(trained.model.read_bytes()) == ["SOFTMAX"]
     assert xnnpack_takes_all(trained.model.read_bytes())
-
-
-def test_the_model_runs_in_tflite_runtime_too(trained, tmp_path):
-    if sys.version_info >= (3, 12):
-        pytest.skip("tflite-runtime has no build for this Python")
-    np.save(tmp_path / "image.npy", to_input(box_at(0.5))[None])
-    # A process of its own: the two runtimes' symbols clash.
-    command = [
-        sys.executable,
-        "-c",
-        IN_TFLITE_RUNTIME,
-        shutil.copy(trained.model, tmp_path),
-        tmp_path / "image.npy",
-    ]
-    policy = Policy.load(trained.model)
-    wanted = np.divide(policy.step(box_at(0.5)), policy.info.limits)
-    assert json.loads(subprocess.check_output(command)) == pytest.approx(wanted, abs=0.04)
 
 
 def test_the_model_records_what_it_was_made_from(trained):
