@@ -20,8 +20,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-# Never domain 0, where a lab's real robots may be.
-_domains = (1 + number % 100 for number in itertools.count(os.getpid()))
+# Never domain 0, where a lab's real robots may be, nor one that another worker uses.
+_worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+_domains = itertools.cycle(range(1 + _worker, 101, _workers))
 
 
 @pytest.fixture(autouse=True, scope="session")

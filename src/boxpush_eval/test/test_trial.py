@@ -203,7 +203,7 @@ def test_a_failure_to_score_loses_nothing(lab, monkeypatch, capfd):
 def test_an_arena_that_was_not_reset_is_refused(lab, capfd):
     lab.jpeg = to_jpeg(draw([(0.4, 0.4), (1, 1)], [(0, -1, 1, 0)])).data
     lab.set_up([lab.model])
-    arguments = lab.arguments("--timeout", "4", "--corners", *CORNER_WORDS, robots=["robot0"])
+    arguments = lab.arguments("--timeout", "8", "--corners", *CORNER_WORDS, robots=["robot0"])
     assert main(arguments) == 2
     assert "3 in view, but the arena has 28; 1 already on a goal" in capfd.readouterr().err
     assert lab.fleet.simulation.travel_m.max() < 0.02

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boxpush_core.images import BadFrame, CompressedImage, RawImage
+from boxpush_policy import _frames
 from boxpush_policy.frames import size_of, to_input
 from boxpush_ros.robot import wire
 
@@ -354,10 +355,12 @@ def assert_same_bytes_from_build(folder, compiler, runner=()):
         frame = frame._replace(data=frame.data[: -cut or None], step=frame.step - narrower)
         fields = encoding, width, height, frame.step, len(frame.data), out_width, out_height
         sent += [" ".join(map(str, fields)).encode(), b"\n", frame.data]
+        data, out = np.frombuffer(frame.data, np.uint8), np.empty((out_height, out_width, 3), "u1")
         try:
-            expected.append(b"1" + to_input(frame, out_width, out_height).tobytes())
+            _frames.to_input(data, width, height, frame.step, encoding, False, False, out)
+            expected.append(b"1" + out.tobytes())
             converted += 1
-        except BadFrame:
+        except ValueError:
             expected.append(b"0")
     result = subprocess.run([*runner, program], input=b"".join(sent), capture_output=True)
     assert result.returncode == 0, result.stderr.decode()

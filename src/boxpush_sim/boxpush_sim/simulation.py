@@ -93,7 +93,7 @@ class Simulation:
         self._from_wheels = np.linalg.inv(self._to_wheels)
 
         self.travel_m, self.turns_rad_s = np.zeros(robots), np.zeros(robots)
-        self._poses = np.nan_to_num(self._layout.poses)
+        self._poses: Floats = np.nan_to_num(self._layout.poses)
         self._in_play: Flags = ~np.isnan(self._layout.poses[:, 0])
         self._heights_m = np.where(self._in_play, 0.0, HIDDEN_M)
         self._counted_s = np.full(arena.box_count, np.nan)  # Since when each box counts.
@@ -102,7 +102,7 @@ class Simulation:
         self._kinds = {kind.name: names == kind.name for kind in arena.boxes}
         self._ticks = 0
         self._on_their_way: deque[tuple[int, Floats]] = deque()
-        for body in np.flatnonzero(self._in_play):
+        for body in np.flatnonzero(self._in_play).tolist():
             self._physics.place(body, self._poses[body])
         self._drop()
         self.scene.move(self._poses, self._heights_m)
@@ -230,7 +230,7 @@ class Simulation:
         for goal in self.arena.goals:
             if goal.hole is None:
                 continue
-            for body in np.flatnonzero(goal.over_hole(self._poses[:, :2]) & self._in_play):
+            for body in np.flatnonzero(goal.over_hole(self._poses[:, :2]) & self._in_play).tolist():
                 self._physics.remove(body)
                 self._in_play[body] = False
                 reach_m = np.add(goal.hole.size_m, goal.tower.size_m) / 4
@@ -241,7 +241,9 @@ class Simulation:
 
     def _put_back(self) -> None:
         fallen = ~self.on_floor & (self._heights_m[self.robots :] != HIDDEN_M)
-        for box in np.flatnonzero(self.task.to_put_back(fallen, self.time_s - self._counted_s)):
+        for box in np.flatnonzero(
+            self.task.to_put_back(fallen, self.time_s - self._counted_s)
+        ).tolist():
             body = self.robots + box
             self._layout.poses = np.where(self._in_play[:, None], self._poses, np.nan)
             pose = self._layout.free_pose(self._layout.radii_m[body])

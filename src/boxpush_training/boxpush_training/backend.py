@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-from typing import Any, TypeAlias
+from typing import Any
 
 from boxpush_core.cli.quiet import quiet
 from boxpush_training import gpu
 
-Tensor: TypeAlias = Any
+type Tensor = Any
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

@@ -5,7 +5,7 @@ import functools
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from boxpush_core.cli.tables import for_shell
 from boxpush_core.command import Limits
@@ -33,8 +33,6 @@ from boxpush_training.pages.report.page import write_report
 from boxpush_training.recipe import DEFAULT_RECIPE, LossSettings, Recipe, load_recipe
 
 DEFAULT_TOLERANCE = 0.05
-
-Part = TypeVar("Part")
 
 
 class Extensions(NamedTuple):
@@ -205,7 +203,7 @@ def _build(
     return Trainer(Network(recipe, encoder, head), recipe, losses)
 
 
-def _find(what: str, name: str, known: Mapping[str, Part]) -> Part:
+def _find[Part](what: str, name: str, known: Mapping[str, Part]) -> Part:
     if name not in known:
         raise UserError(
             f"the recipe's {what} '{name}' is unknown (known: {', '.join(known) or 'none'}): "

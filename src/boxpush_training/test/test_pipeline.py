@@ -18,7 +18,6 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from boxpush_core.cli import main
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import locked
-from boxpush_policy.frames import to_input
 from boxpush_policy.policy import Policy
 from boxpush_training import pipeline
 from boxpush_training.backend import tf

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from boxpush_core.bags import message_types as types
 from boxpush_core.bags.bag import Bag
@@ -12,8 +12,6 @@ from boxpush_core.bags.messages import decode, nanoseconds
 from boxpush_core.bags.video import Decoded, Packet, VideoDecoder, codec_of
 from boxpush_core.errors import UserError
 from boxpush_core.images import RawImage
-
-Place = TypeVar("Place")
 
 _HEAVY_BYTES = 10_000  # A JPEG of about 320x240.
 
@@ -24,13 +22,13 @@ class Picture(NamedTuple):
 
 
 @dataclass
-class Frame(Generic[Place]):
+class Frame[Place]:
     place: Place  # What `select` said of it.
     unpack: Callable[[], Picture]  # For any thread. It refuses a bad frame with a UserError.
     is_heavy: bool  # Worth a thread.
 
 
-def read_frames(
+def read_frames[Place](
     bag: Bag,
     camera: Topic,
     select: Callable[[int], Place | None],
@@ -60,7 +58,7 @@ def read_frames(
     yield from frames.finish()
 
 
-class _Frames(Generic[Place]):
+class _Frames[Place]:
     """Of still pictures only the selected are read. Of a video every packet is."""
 
     def __init__(self, camera: Topic, select: Callable[[int], Place | None]) -> None:

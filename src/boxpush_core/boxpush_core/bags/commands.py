@@ -91,7 +91,7 @@ class CommandReader:
             labels.fate[~by_person & (labels.fate != Fate.EMERGENCY_STOP)] = Fate.NOT_DRIVEN
         moving = np.count_nonzero(labels.actions[labels.is_sample].any(axis=1))
         contested = np.count_nonzero(labels.fate == Fate.TWO_SENDERS)
-        if moving < min(contested, _EDGE_FRAMES) or (self._twists.strays and not moving):
+        if moving < min(int(contested), _EDGE_FRAMES) or (self._twists.strays and not moving):
             raise NoDemonstration(
                 f"{self._bag.path} has two senders that take turns on {self.topic.name}, so the "
                 "base obeyed neither: end the other one ('ros2 topic info -v' names both), and "

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,6 @@ from boxpush_core.errors import UserError
 from boxpush_core.labels.fates import Fate, Labels, Mask, Times, label_moments
 from boxpush_core.labels.panning import Panning
 from boxpush_core.labels.picture_log import PictureLog
-
-Converted = TypeVar("Converted")
 
 
 @dataclass
@@ -57,7 +55,7 @@ class Recording:
     facts: Facts
 
 
-def read_recording(
+def read_recording[Converted](
     bag: Bag,
     choice: TopicChoice,
     rate_hz: float,

@@ -4,16 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # With more, the one thread that reads could not keep up.
 _MOST_THREADS = 8
 
 
-def map_in_threads(
+def map_in_threads[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], is_heavy: Callable[[Item], bool]
 ) -> Iterator[Result]:
     """Like `map`, running only a little ahead. Light items cost less than a thread's wake-up."""
@@ -31,6 +27,6 @@ def map_in_threads(
         yield from _drain(pending)
 
 
-def _drain(pending: deque[Future[Result]]) -> Iterator[Result]:
+def _drain[Result](pending: deque[Future[Result]]) -> Iterator[Result]:
     while pending:
         yield pending.popleft().result()

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from boxpush_core.bags.h264 import PictureCounter
 from boxpush_core.bags.messages import nanoseconds
 from boxpush_core.cli.extras import how_to_install
 from boxpush_core.errors import UserError
-
-Place = TypeVar("Place")
 
 _NO_KEY_FRAME = "the video was waiting for a key frame, at its start or after a lost packet"
 _MOST_PIXELS = 2**24
@@ -50,7 +48,7 @@ def codec_of(format_name: str) -> str | None:
     return "hevc" if "265" in name or "hevc" in name else None
 
 
-class VideoDecoder(Generic[Place]):
+class VideoDecoder[Place]:
     """Answers each packet's place, in order, with a picture or the reason why there is none.
 
     With B-frames, pictures come out late and in another order than their packets. They then take

@@ -156,7 +156,7 @@ def _blankness(pixels: Pixels, cells: Floats) -> str:
     return ""
 
 
-def _is_pure(colour: Pixels) -> bool:
+def _is_pure(colour: NDArray[np.generic]) -> bool:
     """As light through a finger, or a YUV buffer of zeros."""
     _, second, first = sorted(colour.tolist())
     return bool(first > 3 * second)

@@ -3,12 +3,9 @@
 import argparse
 import re
 from collections.abc import Callable
-from typing import TypeVar
-
-Number = TypeVar("Number", int, float)
 
 
-def between(low: Number, high: Number) -> Callable[[str], Number]:
+def between[Number: (int, float)](low: Number, high: Number) -> Callable[[str], Number]:
     """An argparse type for a number in [low, high]; whole if the bounds are."""
 
     def number(text: str) -> Number:

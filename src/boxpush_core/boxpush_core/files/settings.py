@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import pydantic
 from ruamel.yaml import YAML
@@ -38,9 +38,6 @@ class Settings(pydantic.BaseModel):
                         raise ValueError(f"unknown key '{key}': write numbers without commas")
                     raise ValueError(f"unknown key '{key}': did you mean '{nearest(key, known)}'?")
         return values
-
-
-AnySettings = TypeVar("AnySettings", bound=Settings)
 
 
 def _path_text(value: Any) -> str:
@@ -160,7 +157,9 @@ def _refuse_doubtful(kind: type[Settings], values: Any, source: object) -> None:
                 raise UserError(f"{source}: {key}: {value.cause}.") from None
 
 
-def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnySettings:
+def parse_settings[AnySettings: Settings](
+    kind: type[AnySettings], values: Any, source: object
+) -> AnySettings:
     _refuse_doubtful(kind, values, source)
     try:
         return kind.model_validate({} if values is None else values)
@@ -177,7 +176,7 @@ def parse_settings(kind: type[AnySettings], values: Any, source: object) -> AnyS
         raise UserError(": ".join(filter(None, [str(source), key, cause]))) from None
 
 
-def load_settings(kind: type[AnySettings], path: Path) -> AnySettings:
+def load_settings[AnySettings: Settings](kind: type[AnySettings], path: Path) -> AnySettings:
     return parse_settings(kind, read_yaml(path), path)
 
 

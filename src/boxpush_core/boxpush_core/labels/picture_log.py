@@ -119,7 +119,7 @@ def _is_plain(pixels: Pixels, cells: sight.Floats) -> bool:
     rows, columns = (size // 8 for size in pixels.shape[:2])
     blocks = pixels[: 8 * rows, : 8 * columns].reshape(rows, 8, columns, 8, 3)
     grain = blocks.std(axis=(1, 3)).min()
-    return bool(0 < _bend(blocks.mean(axis=(1, 3))) < limit + 2 * grain)
+    return bool(0 < _bend(blocks.mean(axis=(1, 3)).astype(np.float32)) < limit + 2 * grain)
 
 
 def _bend(cells: sight.Floats) -> float:

@@ -105,7 +105,7 @@ class Picture:
         expected /= np.linalg.norm(expected, axis=1, keepdims=True) + 1e-9
         along = np.einsum("...k,...k", steps, expected.astype(np.float32))
         size = np.sqrt(np.einsum("...k,...k", steps, steps))
-        return np.where(np.isnan(along), size, np.maximum((3 * along - size) / 2, 0))
+        return np.asarray(np.where(np.isnan(along), size, np.maximum((3 * along - size) / 2, 0)))
 
     def _match(self, edges: Edges, camera: Floats, reach_px: float) -> View:
         pixels, normals = edges.in_picture(self._lens, camera)
@@ -137,8 +137,8 @@ def _sample(image: cv2.typing.MatLike, pixels: Floats) -> Floats:
     places = pixels.reshape(-1, max(pixels.shape[-2], 1), 2).astype(np.float32)
     if not places.size:
         return np.zeros((*pixels.shape[:-1], 3))
-    values = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-    return np.asarray(values).reshape(*pixels.shape[:-1], 3)
+    values = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(values, float).reshape(*pixels.shape[:-1], 3)
 
 
 def adjust(

@@ -43,7 +43,7 @@ class Survey:
 
     def __init__(self, arena: Arena, mount: CameraMount, pixels: Pixels) -> None:
         self._scenery = Scenery(arena)
-        self._lens = Lens(mount.tangents[0], pixels.shape[1::-1])  # type: ignore[arg-type]
+        self._lens = Lens(mount.tangents[0], pixels.shape[1::-1])
         guess = np.zeros(BEND + 1)
         guess[[X, Y, YAW]], guess[BEND] = find_spot(arena), _USUAL_BEND
         guess[[TILT, HEIGHT]] = math.radians(mount.tilt_deg), mount.height_m
@@ -105,7 +105,7 @@ class Survey:
         """Which pixels of the first picture show a wall."""
         camera, (width, height) = self._views[0].camera, self._lens.size_px
         pixels = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).reshape(-1, 2)
-        surfaces, _ = self._scenery.cast(camera, self._lens.rays(camera, pixels))
+        surfaces, _ = self._scenery.cast(camera, self._lens.rays(camera, pixels.astype(float)))
         mask = (surfaces == WALL).astype(np.uint8).reshape(height, width)
         return np.asarray(cv2.erode(mask, np.ones((5, 5), np.uint8)), bool)
 
@@ -122,7 +122,7 @@ class Survey:
     def _check_edges(self, view: View) -> None:
         support, of_tower = view.support(self._lens), (view.edges.sides >= TOWER).any(axis=1)
         tower, others = (
-            support[chosen].sum() / max(chosen.sum(), _MIN_PIECES)
+            support[chosen].sum() / max(int(chosen.sum()), _MIN_PIECES)
             for chosen in (of_tower, ~of_tower)
         )
         if tower < _MIN_FOUND:

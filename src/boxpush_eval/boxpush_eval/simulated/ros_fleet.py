@@ -24,6 +24,7 @@ from boxpush_sim.bridge.simulator import SimulatorNode
 
 _CONNECT_LIMIT_S = 90.0
 _EXIT_LIMIT_S = 5.0
+_SPARE_DOMAINS = range(215, 232)  # Labs choose from 0 to 101. Linux hands out the ports between.
 
 
 def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
@@ -58,7 +59,7 @@ def run_over_ros(card: Scorecard, model: Path, video: Path, log: Path) -> float:
 def isolate() -> None:
     """No real robot may hear these commands: stay on this machine, in a domain of our own."""
     usual = os.environ.get("ROS_DOMAIN_ID")
-    os.environ["ROS_DOMAIN_ID"] = random.choice([str(n) for n in range(1, 101) if str(n) != usual])
+    os.environ["ROS_DOMAIN_ID"] = random.choice([str(n) for n in _SPARE_DOMAINS if str(n) != usual])
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     for name in (
         "ROS_STATIC_PEERS",

@@ -14,11 +14,10 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
-from typing import IO, Any, Generic, Protocol, TypeVar
+from typing import IO, Any, Protocol
 
 from boxpush_core.errors import UserError
 
-Job = TypeVar("Job")
 Task = Callable[[], Any]  # It must pickle.
 
 _TICK_S = 0.2
@@ -37,7 +36,7 @@ class Workers(Protocol):
     def submit(self, task: Task, place: int) -> "Future[Any]": ...
 
 
-class Runner(Generic[Job]):
+class Runner[Job]:
     """Starts the job with the lowest place first, and yields each job as it ends."""
 
     def __init__(self, workers: Workers, tick: Callable[[], object] = lambda: None) -> None:

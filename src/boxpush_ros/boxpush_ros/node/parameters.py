@@ -5,10 +5,10 @@ from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor
 
-from boxpush_core.files.settings import AnySettings, parse_settings
+from boxpush_core.files.settings import parse_settings
 
 
-def read_parameters(
+def read_parameters[AnySettings: Settings](
     node: Any, kind: type[AnySettings], changeable: Container[str] = ()
 ) -> AnySettings:
     """Declares each field. One whose default is None stays unset until a user gives it."""

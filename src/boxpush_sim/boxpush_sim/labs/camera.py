@@ -67,7 +67,7 @@ class Cameras:
         image: cv2.typing.MatLike = scenery.draw(eye_m, looking, self._focal_px, self._drawn)
         image = cv2.remap(
             cv2.transform(image, self._colours), self._sources, None, cv2.INTER_LINEAR
-        )  # type: ignore[call-overload]
+        )
         # A smear of some length spreads a point as a Gaussian of 0.29 times that length does.
         smear_px = 0.29 * abs(turn_rate) * optics.exposure_s * WIDTH / self._across
         across_px = math.hypot(optics.blur_px, smear_px)

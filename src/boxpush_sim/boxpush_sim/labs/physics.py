@@ -38,7 +38,7 @@ def _ground(arena: Arena) -> str:
     ]
     for x0, y0, x1, y1 in floor_pieces(arena):
         parts.append(_block((x0, y0, -0.2), (x1, y1, 0), 'class="slab"'))
-    x, y, z = *np.divide(arena.size_m, 2), arena.wall_height_m
+    x, y, z = arena.size_m[0] / 2, arena.size_m[1] / 2, arena.wall_height_m
     for x0, y0, x1, y1 in (
         (x, -y - 1, x + 1, y + 1),
         (-x - 1, -y - 1, -x, y + 1),

@@ -105,7 +105,7 @@ def clutter(arena: Arena, lab: Lab, rng: np.random.Generator) -> list[Faces]:
 def person(arena: Arena, rng: np.random.Generator) -> tuple[Faces, Floats]:
     """Someone who stands or crouches outside a wall, and how far they stroll along it."""
     trousers, shirt = _grainy(0.6 * _any_colour(rng)), _grainy(_any_colour(rng))
-    skin, hips_m = Finish(_SKINS[rng.integers(len(_SKINS))]), rng.choice([0.35, 0.8, 0.9])
+    skin, hips_m = Finish(_SKINS[rng.integers(len(_SKINS))]), float(rng.choice([0.35, 0.8, 0.9]))
     parts = [
         prism(circle((0, 0), (0.12, 0.19)), (hips_m, hips_m + 0.58), shirt),
         prism(circle((0, 0), 0.09), (hips_m + 0.6, hips_m + 0.83), skin),

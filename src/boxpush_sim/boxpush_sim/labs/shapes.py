@@ -31,7 +31,9 @@ def faces(triangles_m: ArrayLike, finish: Finish) -> Faces:
 
 def moved(shape: Faces, position_m: ArrayLike, rotation: Floats) -> Faces:
     shape = shape.copy()
-    shape[:, :9] = (shape[:, :9].reshape(-1, 3) @ rotation.T + position_m).reshape(-1, 9)
+    shape[:, :9] = (shape[:, :9].reshape(-1, 3) @ rotation.T + np.asarray(position_m)).reshape(
+        -1, 9
+    )
     return shape
 
 

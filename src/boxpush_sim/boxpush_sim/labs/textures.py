@@ -1,5 +1,7 @@
 """The pictures on a lab's floor, props and room."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +24,9 @@ def _pattern(floor: Floor, side_m: float, rng: np.random.Generator) -> tuple[_Fi
     """How much of the second colour each texel has, and how dark the joints make it."""
     along = np.arange(_SIDE) * side_m / _SIDE / floor.pitch_m
     rows, columns = along[:, None], along[None, :]
-    speckle = (_clouds(rng, 400, 400) + _clouds(rng, 90, 90) + _clouds(rng, 12, 12)) / 3
+    speckle: NDArray[Any] = (
+        _clouds(rng, 400, 400) + _clouds(rng, 90, 90) + _clouds(rng, 12, 12)
+    ) / 3
     if floor.pattern == "speckled":
         return 2 * speckle - 0.5, np.ones_like(speckle)
     if floor.pattern == "planks":
@@ -47,7 +51,7 @@ def _floor(floor: Floor, side_m: float, rng: np.random.Generator) -> Pixels:
     picture = cv2.convertScaleAbs((first + share[..., None] * (second - first)) * shade[..., None])
     for colour in floor.tapes:
         start = rng.integers(0, _SIDE, 2)
-        end = start + rng.permutation([0, rng.choice([-1, 1]) * rng.integers(100, 500)])
+        end = start + rng.permutation([0, int(rng.choice([-1, 1]) * rng.integers(100, 500))])
         cv2.line(picture, start.tolist(), end.tolist(), colour, round(0.04 * _SIDE / side_m) or 1)
     return np.asarray(picture)
 

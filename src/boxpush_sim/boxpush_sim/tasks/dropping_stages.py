@@ -42,12 +42,14 @@ def static(layout: Layout) -> None:
         hand_out_boxes(layout, jam_at_wall(layout), some_boxes(layout))
         return
     if rng.random() < 0.7:
-        place_at_goal(layout, 0, rng.uniform(0.1, 0.9), spread=rng.choice([0.3, 3.0]))
+        place_at_goal(layout, 0, rng.uniform(0.1, 0.9), spread=float(rng.choice([0.3, 3.0])))
     if rng.random() < 0.6:
         hem_in(layout, farthest_m=0.6)
     for robot in range(1, layout.robots):
         if np.isnan(layout.poses[robot, 0]) and rng.random() < 0.6:
-            place_at_goal(layout, robot, rng.uniform(0.1, 0.9), spread=rng.choice([0.2, 3.0]))
+            place_at_goal(
+                layout, robot, rng.uniform(0.1, 0.9), spread=float(rng.choice([0.2, 3.0]))
+            )
     chances = [0.55] + [rng.uniform(0.2, 0.7)] * (layout.robots - 1)
     hand_out_boxes(layout, chances, some_boxes(layout))
 

@@ -58,7 +58,7 @@ def _sorting(layout: Layout) -> None:
     """Mostly with a box and near a goal, right or wrong: that is where sorting is decided."""
     rng = layout.rng
     if rng.random() < 0.55:
-        place_at_goal(layout, 0, rng.uniform(0.1, 1.3), spread=rng.choice([0.3, 0.9]))
+        place_at_goal(layout, 0, rng.uniform(0.1, 1.3), spread=float(rng.choice([0.3, 0.9])))
     if rng.random() < 0.3:
         hem_in(layout, farthest_m=0.6)
     _hand_out_boxes(layout, [0.6] + [0.3] * (layout.robots - 1))

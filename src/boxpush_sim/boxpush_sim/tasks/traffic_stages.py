@@ -22,7 +22,7 @@ def _about_to_shove(layout: Layout) -> None:
     place_at_goal(layout, 0, rng.uniform(0.28, 0.65), spread=0.25)
     layout.scatter([0])
     pose = layout.poses[0]
-    for robot in range(1, min(layout.robots, rng.choice([2, 2, 3]))):
+    for robot in range(1, min(layout.robots, int(rng.choice([2, 2, 3])))):
         point_m = pose[:2] + rng.uniform(0.23, 0.5) * unit(pose[2] + rng.normal(0, 0.35))
         place(layout, robot, point_m, rng.uniform(-math.pi, math.pi))
     hand_out_boxes(layout, [0.9] + [0.3] * (layout.robots - 1), some_boxes(layout))

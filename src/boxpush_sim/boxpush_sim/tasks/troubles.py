@@ -48,7 +48,7 @@ def hem_in(layout: Layout, farthest_m: float = 0.3) -> None:
     """Parks up to three robots close in front of the operator's."""
     layout.scatter([0])
     rng, pose = layout.rng, layout.poses[0]
-    for robot in range(1, min(layout.robots, 1 + rng.choice([1, 1, 2, 3]))):
+    for robot in range(1, min(layout.robots, 1 + int(rng.choice([1, 1, 2, 3])))):
         angle = pose[2] + rng.normal(0, 0.55)
         point_m = pose[:2] + rng.uniform(0.22, farthest_m) * unit(angle)
         place(layout, robot, point_m, angle + math.pi + rng.normal(0, 1.5))

@@ -38,15 +38,15 @@ def held_out(dataset: Dataset, share: float) -> NDArray[np.bool_]:
 
 
 def _whole_episodes(
-    episodes: NDArray[np.intp], samples: NDArray[np.intp], share: float
+    episodes: NDArray[np.intp], samples: NDArray[np.float64], share: float
 ) -> list[int]:
     total = samples[episodes].sum()
     chosen: list[int] = []
-    missing = share * total
+    missing = float(share * total)
     for episode in np.random.default_rng(0).permutation(episodes):
         if samples[episode] < 2 * missing and len(chosen) + 1 < len(episodes):
             chosen.append(episode)
-            missing -= samples[episode]
+            missing -= float(samples[episode])
     shortest = episodes[samples[episodes].argmin()]
     if not chosen and samples[shortest] <= MAX_EPISODE_SHARE * total:
         return [shortest]

@@ -55,7 +55,7 @@ def find_top(
     middle = complex(*(plan.to_cells(near_m, height_m) + 0.5) * FINE - 0.5)
     where = (grids + middle).view("f4").reshape(-1, grids.shape[2], 2)
     seen, coloured = (
-        cv2.remap(picture, where, None, cv2.INTER_LINEAR).reshape(grids.shape).astype("f4")  # type: ignore[call-overload]
+        cv2.remap(picture, where, None, cv2.INTER_LINEAR).reshape(grids.shape).astype("f4")
         for picture in (grey, colour)
     )
     seen = np.log(seen + 10)

@@ -95,7 +95,9 @@ class View:
             for kind in self.plan.arena.boxes:
                 boxes = Boxes(self.plan.raised(factor), kind, steady=False)
                 boxes.see(0, looks[kind.name], cover)
-                cells += sum(box.fit.merit * box.fit.shape.sum() for box in boxes.known if box.fit)
+                cells += sum(
+                    float(box.fit.merit * box.fit.shape.sum()) for box in boxes.known if box.fit
+                )
             return cells * (_CLEARLY_BETTER if factor == 1 else 1)
 
         return max(_HEIGHT_FACTORS, key=explained)

@@ -97,7 +97,7 @@ def _markers(arena: Arena, rgb: Pixels) -> tuple[Floats, Floats]:
 
 def _sample(picture: cv2.typing.MatLike, pixels: Floats) -> Floats:
     where = pixels.astype(np.float32)
-    return np.asarray(cv2.remap(picture, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(picture, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
 
 
 class _Fit:

@@ -73,7 +73,7 @@ def test_a_study_outlives_a_failed_job(tmp_path):
     file = write_experiment(tmp_path, datasets=datasets, policies=policies, evaluations=evaluations)
     store, wanted = Store(tmp_path / "out"), planned(file).runs
     blind = wanted[-1]
-    unforeseen = replace(blind, name="odd", scenario=replace(blind.scenario, driver="nobody"))
+    unforeseen = replace(blind, name="odd", scenario=replace(blind.scenario, seconds="long"))
     foreign = replace(blind, name="foreign", code=blind.code._replace(run="another"))
 
     with store.writing(), LocalWorkers(1) as workers:
@@ -83,7 +83,7 @@ def test_a_study_outlives_a_failed_job(tmp_path):
     foreseen, refused, other = sorted(failures)
     assert foreseen.startswith("dataset of alone failed")
     assert "the worker's code is not the study's" in refused
-    assert other == "run of odd failed: KeyError: 'nobody'"
+    assert other.startswith("run of odd failed: TypeError: ")
     assert [job.name for job in store.left(wanted) if job.noun == "run"] == ["plain", "plain"]
 
 

@@ -82,7 +82,8 @@ def _vary_each(rows: Cuboids, scene: Scene, dice: Dice) -> None:
 
 def _floor_marks(arena: Arena, dice: Dice) -> list[Row]:
     """Tape, labels and scraps of paper, none of them on a goal."""
-    marks, (width_m, length_m) = [], arena.size_m
+    marks: list[Row] = []
+    width_m, length_m = arena.size_m
     for _ in range(int(dice.sometimes(0.55, 1, 12))):
         x, y = dice.uniform(-0.5, 0.5) * width_m, dice.uniform(-0.5, 0.5) * length_m
         yaw = dice.sometimes(0.4, 0, math.pi) + dice.choice((0, math.pi / 2))
@@ -112,7 +113,8 @@ def _by_a_wall(arena: Arena, beyond_m: float, dice: Dice) -> tuple[float, float,
 
 def _wall_marks(arena: Arena, wall_m: float, dice: Dice) -> list[Row]:
     """Joints between the boards, and notices."""
-    marks, joint = [], dice.anything()
+    marks: list[Row] = []
+    joint = dice.anything()
     for _ in range(int(dice.sometimes(0.5, 2, 12))):
         x, y, yaw = _by_a_wall(arena, 0, dice)
         if dice.chance(0.7):
