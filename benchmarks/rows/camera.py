@@ -17,6 +17,17 @@ def _ours(robots: int) -> Step:
     return lambda _: [simulation.frame(robot) for robot in range(robots)]
 
 
+def _varied(robots: int) -> Step:
+    """Each robot is in a lab of its own, so that the time is the mean of many."""
+    from boxpush_core.arena import load_arena
+    from boxpush_sim.simulation import Simulation
+    from boxpush_sim.world.conditions import VARIED
+
+    simulation = Simulation(load_arena(), robots, SEED, conditions=VARIED)
+    simulation.draw_new_rooms()
+    return lambda _: [simulation.frame(robot) for robot in range(robots)]
+
+
 def _mujoco(robots: int) -> Cost:
     from mujoco_camera import reference_frames
 
@@ -25,11 +36,12 @@ def _mujoco(robots: int) -> Cost:
 
 
 def measure(_: Path) -> list[Row]:
-    ours = {}
-    with Race(_ours) as race:
-        for robots in FLEETS:
-            (fleet,) = race.run(robots)
-            ours[robots] = Cost(fleet.cpu_s / robots, None, fleet.peak_mb)
+    ours, varied = {}, {}
+    for costs, camera in (ours, _ours), (varied, _varied):
+        with Race(camera) as race:
+            for robots in FLEETS:
+                (fleet,) = race.run(robots)
+                costs[robots] = Cost(fleet.cpu_s / robots, None, fleet.peak_mb)
     rows = []
     for robots in FLEETS[1:]:
         with own_process() as worker:
@@ -38,4 +50,6 @@ def measure(_: Path) -> list[Row]:
         growth = ours[robots].seconds / tenth.seconds if tenth else None
         work = f"CPU time for a simulated frame, among {robots} robots"
         rows.append(Row(work, ours[robots], "MuJoCo's software renderer", theirs, 100, growth))
+        peer = "MuJoCo's software renderer, in the plain look"
+        rows.append(Row(f"{work}, varied", varied[robots], peer, theirs, 50, None))
     return rows

@@ -5,7 +5,7 @@ from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor
 
-from boxpush_core.files.settings import parse_settings
+from boxpush_core.files.settings import Settings, parse_settings
 
 
 def read_parameters[AnySettings: Settings](
