@@ -80,6 +80,7 @@ class Gate:
     _operator_s: float = -math.inf
     _twist: Command | None = None  # Of a stock teleop, once it has moved the robot.
     _twist_s: float = -math.inf
+    _twist_refused_until_s: float = -math.inf
     _policy: Command = STOP
     _policy_s: float = -math.inf
 
@@ -104,9 +105,19 @@ class Gate:
 
         Some send zeros whenever they idle, and those take nothing over.
         """
+        if command.is_stop:
+            self._twist_refused_until_s = -math.inf
+        elif self.emergency_stopped or self.refuses_twist(now_s):
+            self._stop_policy()
+            self._twist_refused_until_s = now_s + LEASE_S
+            return
         if not command.is_stop or self._twist is not None:
-            self.stop()
+            self._stop_policy()
             self._twist, self._twist_s = command, now_s
+
+    def refuses_twist(self, now_s: float) -> bool:
+        """A stock teleop that a stop cut off must send zero, or pause longer than Wi-Fi stalls."""
+        return now_s < self._twist_refused_until_s
 
     def start(self, now_s: float, for_s: float | None = None, holder: str = "") -> None:
         """Lets the policy drive for a time, or else on a lease. Ends a take-over that is gone."""
@@ -122,9 +133,12 @@ class Gate:
         if self._leased and now_s < self._end_s:
             self._end_s = now_s + LEASE_S
 
-    def stop(self, cause: Cause = Cause.STOPPED) -> None:
-        self.started, self.stuck, self._stopped_by = False, False, cause
-        self.holder = ""
+    def stop(self) -> None:
+        """Stops all but a person who holds a dead-man. A stock teleop may well be a program."""
+        self._stop_policy()
+        if self._twist is not None and not self._twist.is_stop:
+            self._twist_refused_until_s = self._twist_s + LEASE_S
+        self._twist = None
 
     def emergency_stop(self) -> None:
         self.emergency_stopped = True
@@ -132,7 +146,7 @@ class Gate:
 
     def decide(self, now_s: float) -> Decision:
         if self.started and now_s >= self._end_s:
-            self.stop(Cause.LEASE_LAPSED if self._leased else Cause.TIME_UP)
+            self._stop_policy(Cause.LEASE_LAPSED if self._leased else Cause.TIME_UP)
         if self.emergency_stopped:
             return Decision(Cause.EMERGENCY_STOP)
         if self._session is not None:
@@ -148,6 +162,10 @@ class Gate:
         if now_s - self._policy_s >= TIMEOUT_S:
             return Decision(Cause.POLICY_SILENT)
         return Decision(Cause.POLICY_DRIVES, self.limits.clamp(self._policy))
+
+    def _stop_policy(self, cause: Cause = Cause.STOPPED) -> None:
+        self.started, self.stuck, self._stopped_by = False, False, cause
+        self.holder = ""
 
     def _operator_is_silent(self, now_s: float) -> bool:
         return now_s - self._operator_s >= OPERATOR_TIMEOUT_S

@@ -41,6 +41,8 @@ from boxpush_ros.robot.topics import (
     POLICY_COMMAND_TOPIC,
     POLICY_TOPIC,
     RENEW_TOPIC,
+    STOPPED_TOPIC,
+    TELEOP_TOPIC,
     UNMOVED_TOPIC,
 )
 
@@ -49,6 +51,7 @@ _DIAGNOSTICS_PERIOD_S = 1.0
 _STATUS_TIMEOUT_S = 2.0
 _SESSIONS_REMEMBERED = 16
 _THAWED = "the gate was frozen, so this order may be old: give it again in a few seconds"
+_TWIST_REFUSED = f"stopped, and {TELEOP_TOPIC} is ignored until it sends zero or pauses"
 
 
 class GateNode(Node):
@@ -65,6 +68,7 @@ class GateNode(Node):
         self.commands = CommandPublisher(self, parameters.stamped)
         self.commands.overhear(self._on_any_command)
         self._reports = GateReports(self)
+        self._stops = self.create_publisher(Empty, STOPPED_TOPIC, 1)
         # For the recorder and for windows. Nothing is said of a camera that nobody has described.
         if parameters.upside_down is not None:
             mount = self.create_publisher(Bool, MOUNT_TOPIC, LATCHED)
@@ -118,7 +122,7 @@ class GateNode(Node):
         if emergency.data:
             self._emergency_stop()
         else:
-            self._gate.stop()
+            self._stop()
             self._update()
 
     def _start(self, for_s: float | None = None, holder: str = "") -> tuple[bool, str]:
@@ -136,6 +140,7 @@ class GateNode(Node):
 
     def _stop(self) -> tuple[bool, str]:
         self._gate.stop()
+        self._stops.publish(Empty())
         if self._gate.decide(time.monotonic()).driver is Authority.OPERATOR:
             return True, "the policy is stopped, but an operator has the robot"
         return True, "stopped"
@@ -144,6 +149,7 @@ class GateNode(Node):
         self._gate.emergency_stop()
         self._update()  # The wheels first: the disk may be slow.
         self._motors.switch(on=False)
+        self._stops.publish(Empty())
         try:
             self._latch.set()
         except OSError as error:
@@ -208,6 +214,8 @@ class GateNode(Node):
         reason = decision.reason
         if (by_policy and decision.command.is_stop) or decision.cause is Cause.POLICY_SILENT:
             reason = self._policy_problem() or reason
+        elif decision.cause is Cause.STOPPED and self._gate.refuses_twist(now_s):
+            reason = _TWIST_REFUSED
         self._reports.tell(self._gate, decision, reason)
 
     def _policy_answers(self) -> bool:

@@ -141,6 +141,32 @@ def test_a_stock_teleop_stops_the_policy_by_moving_and_must_keep_sending():
     assert command_at(gate, 2) == POLICY
 
 
+@pytest.mark.parametrize("stop", [Gate.stop, Gate.emergency_stop])
+@pytest.mark.parametrize("lets_go", ["by a zero", "by a pause"])
+def test_a_stop_holds_a_stock_teleop_until_it_lets_go(stop, lets_go):
+    gate = Gate(Limits())
+    gate.heard_twist(PERSON, 0)
+    stop(gate)
+    for now_s in (0.1, 4, 8, 12):  # Between these the Wi-Fi stalls.
+        gate.heard_twist(PERSON, now_s)
+        assert command_at(gate, now_s) == STOP
+        gate.emergency_stopped = False
+    if lets_go == "by a zero":
+        gate.heard_twist(STOP, now_s)
+    else:
+        now_s += LEASE_S
+    gate.heard_twist(PERSON, now_s)
+    assert command_at(gate, now_s) == PERSON
+
+
+def test_a_release_does_not_obey_a_stock_teleop_that_began_during_the_emergency_stop():
+    gate = Gate(Limits(), emergency_stopped=True)
+    gate.heard_twist(PERSON, 0)
+    gate.emergency_stopped = False
+    gate.heard_twist(PERSON, 0.1)
+    assert command_at(gate, 0.1) == STOP
+
+
 @given(st.lists(st.floats(0, 8), max_size=8))
 def test_a_leased_robot_drives_exactly_until_the_first_long_silence(silences_s):
     gate, now_s, lapsed = Gate(Limits()), 0.0, False

@@ -109,6 +109,16 @@ def test_a_stock_teleop_drives_through_it_in_either_type(ros, kind):
     wait_for(lambda: not robot.moving)
 
 
+def test_a_stop_ends_a_stock_teleops_drive_and_says_how_to_go_on(ros):
+    robot = Robot(ros)
+    spin_gate(ros)
+    send_forwards(robot, "teleop/cmd_vel", Twist)
+    robot.wait_until_moving()
+    assert robot.ask("gate/stop").message == "stopped"
+    robot.wait_for_state("until it sends zero")
+    wait_for(lambda: not robot.moving)
+
+
 def test_its_log_names_a_second_publisher(ros, tmp_path):
     robot, log = Robot(ros), tmp_path / "log"
     robot.create_publisher(TwistStamped, "cmd_vel", 1)

@@ -11,6 +11,7 @@ STATE_TOPIC = "gate/state"
 DETAIL_TOPIC = "gate/detail"
 RENEW_TOPIC = "gate/renew"
 HALT_TOPIC = "gate/halt"
+STOPPED_TOPIC = "gate/stopped"
 
 POLICY_TOPIC = "policy/status"
 UNMOVED_TOPIC = "policy/unmoved"

@@ -17,7 +17,7 @@ from boxpush_teleop.fleet.stop_arguments import TIMEOUT_S, Stop, read_stop, time
 ACTIONS = {
     "list": "show each robot's state, and who drives it",
     "start": "let the policies drive for as long as this command runs",
-    "stop": "stop the policies; an operator can still drive",
+    "stop": "stop the policies and stock teleops; whoever holds a dead-man can still drive",
     "emergency-stop": "stop everything, until released",
     "release": "end an emergency stop",
 }
