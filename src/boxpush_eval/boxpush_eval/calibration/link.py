@@ -3,7 +3,8 @@
 import contextlib
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from boxpush_msgs.msg import GateState
 from geometry_msgs.msg import Twist, Vector3
 from rcl_interfaces.srv import GetParameters, SetParametersAtomically
 from rclpy.parameter import Parameter, parameter_value_to_python
-from std_msgs.msg import Bool
+from std_msgs.msg import Bool, Empty
 
 from boxpush_core.camera.mount import MOUNT_TOPIC, upright
 from boxpush_core.errors import UserError
@@ -26,7 +27,7 @@ from boxpush_ros.names import under
 from boxpush_ros.node.link import Link
 from boxpush_ros.robot.camera import Camera
 from boxpush_ros.robot.qos import LATCHED, NEWEST
-from boxpush_ros.robot.topics import TELEOP_TOPIC
+from boxpush_ros.robot.topics import STOPPED_TOPIC, TELEOP_TOPIC
 
 _TICK_S, _SEND_S, _AT_REST_S = 0.01, 0.05, 0.5
 _OLD_FRAMES = 8  # libcamera takes several frames to apply a control.
@@ -34,11 +35,37 @@ _AVERAGED = 3
 _SILENT_S = 1.0
 
 
+class Stops:
+    """Hears `fleet stop` for the robots, so that it also calls off a drive that has not begun."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._link = Link("stops")
+        self._stopped: set[str] = set()
+        for name in names:
+            topic = under(name, STOPPED_TOPIC)
+            self._link.node.create_subscription(Empty, topic, partial(self._heard, name), 1)
+
+    def came_for(self, name: str) -> bool:
+        self._link.drain()
+        return name in self._stopped
+
+    def forget(self, name: str) -> None:
+        """For a robot whose drive a person has just agreed to."""
+        self._link.drain()
+        self._stopped.discard(name)
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _heard(self, name: str, _: Empty) -> None:
+        self._stopped.add(name)
+
+
 @contextlib.contextmanager
-def connected(name: str, robot: Robot, timeout_s: float) -> Iterator["LiveRobot"]:
+def connected(name: str, robot: Robot, stops: Stops, timeout_s: float) -> Iterator["LiveRobot"]:
     """On leaving, the camera gets back the controls that it had."""
     with contextlib.closing(Link("calibrate")) as link:
-        live = LiveRobot(link, name, robot, timeout_s)
+        live = LiveRobot(link, name, robot, stops, timeout_s)
         try:
             yield live
         finally:
@@ -46,8 +73,8 @@ def connected(name: str, robot: Robot, timeout_s: float) -> Iterator["LiveRobot"
 
 
 class LiveRobot:
-    def __init__(self, link: Link, name: str, robot: Robot, timeout_s: float) -> None:
-        self._link, self._name, self._timeout_s = link, name, timeout_s
+    def __init__(self, link: Link, name: str, robot: Robot, stops: Stops, timeout_s: float) -> None:
+        self._link, self._name, self._stops, self._timeout_s = link, name, stops, timeout_s
         self._fleet, self._topic = Fleet(link.node), under(name, robot.camera_topic)
         self._driver = under(name, (robot.camera and robot.camera.name) or "camera")
         self._getter = link.node.create_client(GetParameters, f"{self._driver}/get_parameters")
@@ -86,6 +113,8 @@ class LiveRobot:
         began_s = sent_s = time.monotonic()
         try:
             while sent_s - began_s < for_s:
+                if self._stops.came_for(self._name):
+                    raise UserError("it was told to stop, so its drive was called off.")
                 self._teleop.publish(Twist(linear=Vector3(x=speed_m_s)))
                 self._wait(lambda: False, _SEND_S)
                 before_s, sent_s = sent_s, time.monotonic()

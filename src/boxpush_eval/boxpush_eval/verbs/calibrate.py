@@ -1,6 +1,7 @@
 """`boxpush calibrate`: exposure for the fleet, and what to adjust on each robot."""
 
 import argparse
+import contextlib
 import json
 import sys
 from pathlib import Path
@@ -96,18 +97,20 @@ def _measure(
 
     from boxpush_eval.calibration.advice import Result
     from boxpush_eval.calibration.exposure import rewritten
-    from boxpush_eval.calibration.link import connected
+    from boxpush_eval.calibration.link import Stops, connected
     from boxpush_policy.onboard.robot import robot_path
     from boxpush_ros.node.context import ros
 
     robots: dict[str, Any] = {}
     document = {"out": str(folder), "robot_file": None, "controls": None, "robots": robots}
     lines, robot_file = [], folder / "robot.yaml"
-    with ros():
+    with ros(), contextlib.closing(Stops(names)) as stops:
         for name in names:
             result = Result(problem="skipped.")
             if (agreed := _agreement(name, options)) != "skip":
-                with connected(name, robot, options.timeout) as live:
+                if not options.yes:
+                    stops.forget(name)
+                with connected(name, robot, stops, options.timeout) as live:
                     result = session.measure(live, drive=agreed == "drive")
                 if session.drawing is not None:
                     picture = folder / f"{name.strip('/').replace('/', '-') or 'robot'}.png"

@@ -16,7 +16,7 @@ from boxpush_policy.onboard.robot import load_robot
 from boxpush_sim.world.conditions import Conditions
 from camera_ros_twin import CameraTwin
 from misbuilt import Misbuilt
-from ros_harness import Robot, Ros, node_command
+from ros_harness import Robot, Ros, node_command, wait_for
 
 LIGHT = np.array([0.55, 0.45, 0.3])
 STEP_S = 0.04
@@ -99,6 +99,20 @@ def test_a_killed_command_and_the_emergency_stop_both_leave_the_robot_still(rig,
     document = json.loads(done.stdout)
     assert "emergency stop is on" in document["robots"]["/mouse1"]["problem"]
     assert (done.returncode, document["robot_file"]) == (1, None)
+
+
+@pytest.mark.parametrize("during", ["the drive", "the first picture"])
+def test_a_stop_calls_the_drive_off(rig, boxpush, during):
+    command = ["boxpush", "calibrate", "mouse1", "--keep-exposure", "--yes", "--timeout", "60"]
+    process = rig.ros.start(command, cwd=boxpush.folder, stdout=subprocess.PIPE, text=True)
+    if during == "the drive":
+        rig.base.wait_until_moving()
+    else:
+        wait_for(lambda: rig.base.count_subscribers("/mouse1/camera/upside_down"))
+    rig.base.ask("gate/stop")
+    assert "told to stop" in process.communicate()[0]
+    assert sum(turning for _, turning in rig.base.wheel_log) == (during == "the drive")
+    assert not rig.base.moving
 
 
 def test_nothing_is_driven_unasked(boxpush, monkeypatch):
