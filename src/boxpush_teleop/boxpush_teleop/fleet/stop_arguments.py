@@ -1,6 +1,7 @@
 """Reads a stop as people type it in a hurry. It refuses nothing, and notes what was wrong."""
 
 import argparse
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ _SHORTEST_SEARCH_S = 2.0
 _EMERGENCY = {"emergencystop", "estop", "emergency"}
 _STOP = {"stop", "halt"}
 _OTHER_ACTIONS = {"list", "start", "release"}
+_ALL = {"all", "everyone", "everybody", "everything", "robots"}
+_HASTE = {"now", "please"}
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Stop:
 
 def read_stop(arguments: Sequence[str]) -> Stop | None:
     """From what follows `boxpush fleet`. None if that is no stop, or asks for help."""
+    arguments = [word for argument in arguments for word in _split_off_all(argument)]
     spellings = [_letters(argument) for argument in arguments]
     action = next((it for it in spellings if it in _EMERGENCY | _STOP | _OTHER_ACTIONS), "list")
     if action in _OTHER_ACTIONS or {"-h", "--help"} & set(arguments):
@@ -37,7 +41,7 @@ def read_stop(arguments: Sequence[str]) -> Stop | None:
     stop = Stop(is_emergency=bool(_EMERGENCY & set(spellings)))
     words: list[str] = []
     for argument, spelling in zip(arguments, spellings, strict=True):
-        if spelling not in _EMERGENCY | _STOP:
+        if spelling not in _EMERGENCY | _STOP | _HASTE:
             words += filter(None, re.split(r"[\s,;=]", argument))
     not_times = _take_timeouts(words, stop)
     for word in words:
@@ -48,7 +52,16 @@ def read_stop(arguments: Sequence[str]) -> Stop | None:
         stop.complaints.append("no word names a robot, so the stop went to all.")
     stop.everyone |= not stop.robots
     stop.misspelt += not_times  # In `--timeout mouse1 mouse2`, both are robots.
+    # `mouse 2` is mouse2.
+    stop.misspelt += [word + after for word, after in itertools.pairwise(words) if after.isdigit()]
     return stop
+
+
+def _split_off_all(argument: str) -> list[str]:
+    """`stop-all` is two words."""
+    action = _letters(argument).removesuffix("all")
+    is_joined = action in _EMERGENCY | _STOP and action != _letters(argument)
+    return [action, "all"] if is_joined else [argument]
 
 
 def _letters(argument: str) -> str:
@@ -73,7 +86,7 @@ def _take_timeouts(words: list[str], stop: Stop) -> list[str]:
 
 
 def _take(word: str, stop: Stop) -> None:
-    if word.lower().lstrip("-") == "all" or word in ("-a", "*"):
+    if word.lower().strip("-!") in _ALL or word in ("-a", "*"):
         stop.everyone = True
     elif word == "--json":
         stop.json = True

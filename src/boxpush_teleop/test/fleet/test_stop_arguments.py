@@ -14,6 +14,9 @@ ALL = "every robot"
         ("stop", False, ALL, 0),
         ("halt ALL", False, ALL, 0),
         ("emergency-stop all", True, ALL, 0),
+        ("emergency-stop-all", True, ALL, 0),
+        ("stop everything now!", False, ALL, 0),
+        ("stop now", False, ALL, 0),
         ("emergency_stop --all", True, ALL, 0),
         ("emergency stop mouse", True, ["/mouse"], 0),
         ("E-Stop mouse,mouse2, /lab/rat/", True, ["/mouse", "/mouse2", "/lab/rat"], 0),
@@ -36,6 +39,10 @@ def test_a_stop_is_understood(line, is_emergency, robots, complaints):
     stop = read_stop(line.split())
     assert (stop.is_emergency, ALL if stop.everyone else stop.robots) == (is_emergency, robots)
     assert len(stop.complaints) == complaints
+
+
+def test_a_name_may_be_typed_with_a_space():
+    assert "mouse2" in read_stop(["stop", "mouse", "2"]).misspelt
 
 
 def test_a_timeout_neither_swallows_a_robot_nor_cuts_the_search_short():
