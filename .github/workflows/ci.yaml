@@ -25,7 +25,7 @@ jobs:
     name: Everything, on the ROS wheels
     runs-on: ubuntu-24.04
     container:
-      image: python:3.11-bookworm
+      image: python:3.14-bookworm
       options: --privileged --init --shm-size 2g  # For the tests' network namespaces.
     steps:
       - uses: actions/checkout@v4
