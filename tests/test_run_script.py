@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 
 def refusal(checkout):
     """With no compiler, so that no call gets as far as installing."""
-    for name in ("run", "uv.lock"):
+    for name in ("run", "uv.lock", ".python-version"):
         shutil.copy(ROOT / name, checkout)
     settings = os.environ | {"CXX": "no-such-compiler"}
     result = subprocess.run(

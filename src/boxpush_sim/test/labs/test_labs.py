@@ -156,7 +156,7 @@ def test_from_above_a_robot_shows_its_marker_and_casts_a_shadow():
     picture = from_above()
     detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50))
     corners, ids, _ = detector.detectMarkers(picture)
-    assert ids.tolist() == [[7]]
+    assert ids.ravel().tolist() == [7]
     assert corners[0][0, 0] == approx(corners[0][0].min(axis=0), abs=2)  # Its top is forwards.
     beside = np.s_[:, :100]  # To its left, away from the lamp.
     assert (picture[beside] < 0.9 * empty[beside]).sum() > 300

@@ -80,7 +80,7 @@ def _markers(arena: Arena, rgb: Pixels) -> tuple[Floats, Floats]:
     for zoom in (1, 2) if len(grey) <= 1200 else (1,):  # Small markers read better enlarged.
         squares, ids, _ = detector.detectMarkers(cv2.resize(grey, None, None, zoom, zoom))
         for index, square in enumerate(squares):
-            found[int(ids[index, 0])] = (square[0].mean(axis=0) + 0.5) / zoom - 0.5
+            found[int(ids.flat[index])] = (square[0].mean(axis=0) + 0.5) / zoom - 0.5
         if not (missing := [str(marker) for marker in ARENA_IDS if marker not in found]):
             break
     else:
