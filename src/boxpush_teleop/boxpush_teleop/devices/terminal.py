@@ -38,4 +38,5 @@ class Terminal:
     def close(self) -> None:
         if os.isatty(self._input):  # not after a hang-up
             termios.tcsetattr(self._input, termios.TCSAFLUSH, self._saved)
-            print()
+            if self._status:
+                print()

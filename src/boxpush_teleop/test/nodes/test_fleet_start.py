@@ -82,6 +82,7 @@ def test_the_space_bar_is_an_emergency_stop(lab):
     while b"2 waiting. Space: emergency stop" not in shown:
         shown += os.read(keyboard, 1000)
     os.write(keyboard, b" ")
+    assert start.stdout.peek().startswith(b"{")  # A new line would keep "2 waiting" on the screen.
     assert finish(start)["ending"] == "emergency stop"
     assert lab.causes == [Cause.EMERGENCY_STOP] * 2
     os.close(keyboard)
