@@ -7,6 +7,7 @@ from typing import Any
 
 from boxpush_msgs.msg import GateDetail, PolicyStatus
 from rcl_interfaces.msg import SetParametersResult
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.time import Time
 from std_msgs.msg import Float32
@@ -65,7 +66,10 @@ class PolicyNode(LifecycleNode):
         self._problem, self._problem_s = "", 0.0
         self._obeyed: bool | None = None  # Until a gate is heard, if there is one.
         self._unmoved = self.create_publisher(Float32, UNMOVED_TOPIC, 1)
-        self.create_subscription(GateDetail, DETAIL_TOPIC, self._on_gate, LATCHED)
+        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self.create_subscription(
+            GateDetail, DETAIL_TOPIC, self._on_gate, LATCHED, event_callbacks=no_events
+        )
         self._silence = steady_timer(self, TIMEOUT_S, self._on_silence)
         self.add_on_set_parameters_callback(self._check_model)
         self.add_post_set_parameters_callback(self._swap_model)
@@ -74,6 +78,14 @@ class PolicyNode(LifecycleNode):
             self._policy = policy or self._load(parameters.model)
             self.trigger_configure()
             self.trigger_activate()
+
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        """Without rclpy's two QoS warnings, which its executor would gather twice for each frame.
+
+        A listener that does not match a publisher still gets the same warning at its own end.
+        """
+        options.setdefault("event_callbacks", PublisherEventCallbacks(use_default_callbacks=False))
+        return super().create_publisher(*arguments, **options)
 
     def on_configure(self, _: Any) -> Any:
         try:
