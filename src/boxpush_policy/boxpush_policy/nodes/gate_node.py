@@ -226,6 +226,7 @@ class GateNode(Node):
 
     def _diagnose(self) -> None:
         policy = self._policy_problem()
+        needs_policy = self._gate.started or self._policy_answers()  # One that records has none.
         gate_level = Level.ERROR if self._gate.emergency_stopped else Level.OK
         self._reports.diagnose(
             [
@@ -233,7 +234,7 @@ class GateNode(Node):
                 self._base(),
                 Finding(
                     "policy",
-                    Level.WARN if policy and self._gate.started else Level.OK,
+                    Level.WARN if policy and needs_policy else Level.OK,
                     policy or f"answers in {1000 * self._status.latency_s:.1f} ms",
                 ),
                 self._motion(),

@@ -33,9 +33,9 @@ class Vitals:
         least = DiagnosticStatus.ERROR if only_errors else DiagnosticStatus.WARN
         return [f"{part}: {it.message}" for part, it in ranked if it.level >= least]
 
-    def seems_stuck(self, robot: str) -> bool:
-        motion = self._recent(robot).get("motion")
-        return bool(motion and motion.level == DiagnosticStatus.WARN)
+    def warns_of(self, robot: str, part: str) -> bool:
+        status = self._recent(robot).get(part)
+        return bool(status and status.level == DiagnosticStatus.WARN)
 
     def camera_rate_hz(self, robot: str) -> str | None:
         camera = self._recent(robot).get("camera")
@@ -66,7 +66,12 @@ def condition(robot: str, fleet: Fleet, vitals: Vitals) -> str:
     if state.driver == GateState.OPERATOR:
         return "operator"
     if state.driver == GateState.POLICY:
-        return "stuck?" if vitals.seems_stuck(robot) else "driving"
+        return "stuck?" if vitals.warns_of(robot, "motion") else "driving"
     if detail and detail.cause == GateDetail.STUCK:
         return "stuck"
     return "waiting" if state.started else "stopped"
+
+
+def cannot_drive(robot: str, fleet: Fleet, vitals: Vitals) -> bool:
+    """It is started, and its policy will not drive, as when it is blind."""
+    return condition(robot, fleet, vitals) == "waiting" and vitals.warns_of(robot, "policy")

@@ -9,7 +9,7 @@ from PyQt5.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QPushBu
 
 from boxpush_ros.fleet.client import EMERGENCY_STOP
 from boxpush_ros.fleet.orders import SERVICES, Orders
-from boxpush_ros.fleet.vitals import STUCK, Vitals, condition
+from boxpush_ros.fleet.vitals import STUCK, Vitals, cannot_drive, condition
 from boxpush_ros.names import under
 from boxpush_ros.node.link import Link
 from boxpush_ros.robot.topics import INPUT_TOPIC
@@ -130,7 +130,8 @@ class FleetPage(Page):
         )
         unsure = [robot for robot in self.orders.unconfirmed_stops() if last[robot].is_alarming]
         stuck = [robot for robot, word in words.items() if word in STUCK]
-        alarms = {"Did not confirm the stop": unsure, "Stuck": stuck}
+        unfit = [robot for robot in robots if cannot_drive(robot, fleet, self._vitals)]
+        alarms = {"Did not confirm the stop": unsure, "Stuck": stuck, "Cannot drive": unfit}
         lines = [f"{what}: {' '.join(names)}" for what, names in alarms.items() if names]
         self.alarm.setText("\n".join(lines))
         self.forget.setEnabled("silent" in states)

@@ -2,7 +2,7 @@ import hashlib
 import time
 from functools import partial
 
-from boxpush_msgs.msg import Score
+from boxpush_msgs.msg import PolicyStatus, Score
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import TwistStamped
 from PyQt5.QtCore import Qt
@@ -144,6 +144,16 @@ def test_a_stuck_robot_raises_an_alarm_that_no_chatty_node_drowns(ros, person):
     person.sees("state", ["stuck"])
     person.wait(lambda: person.column("health")[0].startswith("motion: stuck"))
     assert not chatter.get_subscription_count()
+
+
+def test_a_blind_robot_is_shown_before_its_start_and_named_after_it(ros, person):
+    robot, gate = Robot(ros), ros.spin(GateNode(namespace="/mouse", context=ros.context))
+    statuses = robot.create_publisher(PolicyStatus, "policy/status", 1)
+    steady_timer(robot, 0.1, lambda: statuses.publish(PolicyStatus(reason="it is blind")))
+    person.sees("health", ["policy: it is blind"])
+    assert not person.fleet.alarm.isVisible()
+    gate._gate.start(time.monotonic(), 600)
+    person.wait(lambda: person.fleet.alarm.text() == "Cannot drive: /mouse")
 
 
 def test_stop_all_covers_a_robot_found_just_after_it(ros, person):
