@@ -26,6 +26,12 @@ _workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
 _domains = itertools.cycle(range(1 + _worker, 101, _workers))
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left with one when the others are done."""
+    longest = ("test_study_verb", "test_pipeline", "test_docs", "test_demo", "test_study_")
+    items.sort(key=lambda item: not item.path.stem.startswith(longest))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _private_folders(tmp_path_factory):
     os.environ["BOXPUSH_CACHE"] = str(tmp_path_factory.mktemp("cache"))

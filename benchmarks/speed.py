@@ -73,7 +73,6 @@ def main() -> int:
     results, failed = {}, []
     with tempfile.TemporaryDirectory(prefix="boxpush-speed-") as folder:
         os.environ["BOXPUSH_CACHE"] = f"{folder}/cache"
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start would compile NumPy anew.
         for name in (name for name in options.rows or GROUPS if name not in options.skip):
             print(f"{name}:", end=" ", file=sys.stderr, flush=True)
             start_s = time.monotonic()

@@ -36,7 +36,7 @@ def settled(shoot, mains_hz=50):
 def test_the_walls_come_out_alike_in_any_light(stops, red, blue, mains_hz):
     shoot = sensor(2**stops * np.array([red, 1, blue]))
     controls = settled(shoot, mains_hz)
-    assert shoot(controls)[0, 0] == pytest.approx([200, 200, 197], abs=4)
+    assert shoot(controls)[0, 0].tolist() == pytest.approx([200, 200, 197], abs=4)
     flickers = controls.exposure_us * 2 * mains_hz / 1e6
     if controls.may_flicker(mains_hz):
         assert controls.gain == pytest.approx(1.2, abs=0.02)
@@ -46,7 +46,7 @@ def test_the_walls_come_out_alike_in_any_light(stops, red, blue, mains_hz):
 
 def test_a_floor_that_is_brighter_than_the_walls_does_not_burn_out():
     shoot = sensor(1, floor=2.0)
-    assert shoot(settled(shoot))[-1, -1, 1] == pytest.approx(225, abs=4)
+    assert int(shoot(settled(shoot))[-1, -1, 1]) == pytest.approx(225, abs=4)
 
 
 @pytest.mark.parametrize(
