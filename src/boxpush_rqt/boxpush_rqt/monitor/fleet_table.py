@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from PyQt5.QtCore import QSize, Qt
 from PyQt5.QtGui import QColor, QPixmap
-from PyQt5.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
+from PyQt5.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from boxpush_core.images import Pixels
 from boxpush_ros.names import natural_order
@@ -44,7 +44,7 @@ class FleetTable(QTableWidget):
         down.hide()
         for column, text in enumerate(_WIDEST):
             self.setColumnWidth(column, self._width_for(text))
-        across.setSectionResizeMode(COLUMNS.index("health"), QHeaderView.ResizeMode.Stretch)
+        across.setStretchLastSection(True)
 
     def sizeHint(self) -> QSize:
         return QSize(sum(map(self._width_for, _WIDEST)) + 2 * thumbnails.WIDTH, 480)
