@@ -48,7 +48,8 @@ class _Bench:
 
 def _messages(folder: Path, size: tuple[int, int]) -> list[bytes]:
     messages = []
-    for pixels in scenes.load(scenes.pictures(folder, size)):
+    # A prime number, so that the frames between steps hide none and the camera is not frozen.
+    for pixels in scenes.load(scenes.pictures(folder, size))[:13]:
         message = Image(width=size[0], height=size[1], encoding="rgb8", step=3 * size[0])
         message.data.frombytes(pixels.tobytes())
         messages.append(serialize_message(message))
