@@ -3,10 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from rows import TEN_VGA, VGA, Row, named, scenes
+from rows import TEN_VGA, VGA, Cost, Row, named, scenes
 from rows.models import models
 from rows.timing import Race, Step
 
+PI_CAMERA = (384, 216)  # As the shipped robot file sets it.
 # For each of our models: its name, and its peers' functions, names and targets.
 _CONTESTS = {
     "mobilenet": (
@@ -44,4 +45,9 @@ def measure(folder: Path) -> list[Row]:
         work, growth = f"{named(VGA)} frame to command, {name}", large.seconds / cost.seconds
         for (_, peer, target), its in zip(peers, theirs, strict=True):
             rows.append(Row(work, cost, peer, its, target, growth))
-    return rows
+    from boxpush_policy.shipped import BASE, model_path
+
+    with Race(partial(_ours, model_path(BASE))) as race:
+        (cost,) = race.run(scenes.pictures(folder, PI_CAMERA), rounds=20)
+    work = f"{named(PI_CAMERA)} frame to command, `base`"
+    return [*rows, Row(work, cost, "a time limit", Cost(0.0005, None, None), 1, None)]
