@@ -29,13 +29,13 @@ _TABLES = re.compile(r"(<!-- benchmarks/speed.py writes from here -->\n).*(<!-- 
 
 def setting() -> dict[str, str]:
     """What a result holds for: the machine, and the last commit that changed any code."""
-    processor = re.search(
-        r"^model(?: name)?\s*: (\D.*)", Path("/proc/cpuinfo").read_text(), re.M | re.I
-    )
+    cpu = Path("/proc/cpuinfo").read_text()
+    processor = re.search(r"^model(?: name)?\s*: (\D.*)", cpu, re.M | re.I)
     log = ["git", "log", "-1", "--format=%h", "--", "src", "benchmarks/rows", "uv.lock"]
     return {
         "machine": f"{len(os.sched_getaffinity(0))} cores of "
-        f"{processor[1] if processor else platform.machine()}",
+        f"{processor[1] if processor else platform.machine()}, "
+        f"{'with' if 'avx512f' in cpu else 'without'} AVX-512",
         "commit": subprocess.check_output(log, cwd=ROOT, text=True).strip(),
     }
 

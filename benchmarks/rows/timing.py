@@ -5,10 +5,10 @@ import itertools
 import multiprocessing
 import os
 import re
-import select
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -85,14 +85,11 @@ def watch(command: Sequence[Any], folder: Path, exit_code: int = 0) -> Iterator[
     with tempfile.TemporaryFile("w+") as log:
         start_s, before = time.perf_counter(), os.times()
         process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=log, stderr=log)
-        ended, top, most_mb, pause_s = (
-            os.pidfd_open(process.pid),
-            psutil.Process(process.pid),
-            0,
-            0.01,
-        )
+        top, most_mb, pause_s = psutil.Process(process.pid), 0, 0.01
+        waiter = threading.Thread(target=process.wait)  # `wait` with a timeout would poll.
+        waiter.start()
         try:
-            while not select.select([ended], [], [], pause_s)[0]:
+            while waiter.join(pause_s) or waiter.is_alive():
                 with contextlib.suppress(psutil.Error, OSError):  # A child has just ended.
                     family = [top, *top.children(recursive=True)]
                     most_mb = max(most_mb, sum(peak_mb(member.pid) for member in family))
@@ -101,8 +98,7 @@ def watch(command: Sequence[Any], folder: Path, exit_code: int = 0) -> Iterator[
             seconds = time.perf_counter() - start_s
         finally:
             process.terminate()
-            process.wait()
-            os.close(ended)
+            waiter.join()
         if process.returncode != exit_code:
             log.seek(0)
             raise RuntimeError(f"{command} exited with {process.returncode}: {log.read()[-2000:]}")

@@ -103,12 +103,15 @@ def test_a_killed_command_and_the_emergency_stop_both_leave_the_robot_still(rig,
 
 @pytest.mark.parametrize("during", ["the drive", "the first picture"])
 def test_a_stop_calls_the_drive_off(rig, boxpush, during):
+    rig.base.ask("gate/stop")  # Connects now, so that the stop below is quick.
     command = ["boxpush", "calibrate", "mouse1", "--keep-exposure", "--yes", "--timeout", "60"]
     process = rig.ros.start(command, cwd=boxpush.folder, stdout=subprocess.PIPE, text=True)
     if during == "the drive":
         rig.base.wait_until_moving()
     else:
-        wait_for(lambda: rig.base.count_subscribers("/mouse1/camera/upside_down"))
+        # It asks for pictures once it and the gate have found each other.
+        topics = "/mouse1/camera/image_raw", "/mouse1/camera/image_raw/compressed"
+        wait_for(lambda: any(map(rig.base.count_subscribers, topics)))
     rig.base.ask("gate/stop")
     assert "told to stop" in process.communicate()[0]
     assert sum(turning for _, turning in rig.base.wheel_log) == (during == "the drive")

@@ -50,10 +50,10 @@ def test_a_frozen_or_absent_robot_is_named_and_holds_up_no_other(ros, boxpush):
 
 def test_a_mistyped_stop_stops_what_it_can_and_complains_afterwards(ros, boxpush):
     gates = [ros.spin(GateNode(namespace=n, context=ros.context)) for n in ("a1", "a2", "a3", "b")]
-    result = boxpush("fleet", "estop", "a1,a-2", "A03", "--now", "--timeout", 2)
+    result = boxpush("fleet", "estop", "a1,a-2", "A03", "--force", "--timeout", 2)
     assert [gate._gate.emergency_stopped for gate in gates] == [True, True, True, False]
     assert result.returncode == 1
-    assert "'a-2' is no ROS namespace" in result.stdout and "'--now'" in result.stdout
+    assert "'a-2' is no ROS namespace" in result.stdout and "'--force'" in result.stdout
 
 
 def test_another_make_of_dds_is_stopped_by_topic_and_never_started(ros, boxpush, monkeypatch):
