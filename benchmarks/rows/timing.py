@@ -90,10 +90,10 @@ def watch(command: Sequence[Any], folder: Path, exit_code: int = 0) -> Iterator[
         waiter.start()
         try:
             while waiter.join(pause_s) or waiter.is_alive():
-                with contextlib.suppress(psutil.Error, OSError):  # A child has just ended.
+                with contextlib.suppress(psutil.Error, OSError):  # A process has just ended.
                     family = [top, *top.children(recursive=True)]
                     most_mb = max(most_mb, sum(peak_mb(member.pid) for member in family))
-                yield Cost(time.perf_counter() - start_s, sum(top.cpu_times()[:4]), most_mb)
+                    yield Cost(time.perf_counter() - start_s, sum(top.cpu_times()[:4]), most_mb)
                 pause_s = min(1.3 * pause_s, 0.25)
             seconds = time.perf_counter() - start_s
         finally:

@@ -10,17 +10,19 @@ from boxpush_core.cli import Outcome
 from boxpush_core.cli.arguments import between
 from boxpush_core.errors import UserError
 from boxpush_core.files.outputs import atomic, claimed_file, claimed_folder, refuse_taken
-from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
 
 if TYPE_CHECKING:
     from boxpush_eval.overhead.footage import Footage
     from boxpush_eval.results import Run
 
+if TYPE_CHECKING:
+    from boxpush_eval.overhead.setup import Setup
+
 
 def add_setup_arguments(parser: argparse.ArgumentParser) -> None:
     """What `setup_from` reads."""
     add = parser.add_argument
-    add("--task", default=Setup.task, help="a shipped arena or a YAML file (default collection)")
+    add("--task", default="collection", help="a shipped arena or a YAML file (default collection)")
     add(
         "--corners",
         nargs="+",
@@ -39,25 +41,25 @@ def add_setup_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--marker-height-m",
         type=between(0.0, 1.0),
-        default=Setup.marker_height_m,
-        help=f"of the robots' markers above the floor (default {Setup.marker_height_m})",
+        help="of the robots' markers above the floor (default: as printed)",
     )
     add(
         "--marker-behind-axle-m",
         type=between(-0.5, 0.5),
-        default=Setup.marker_behind_axle_m,
-        help=f"to each marker's centre (default {Setup.marker_behind_axle_m})",
+        help="to each marker's centre (default: as printed)",
     )
 
 
-def setup_from(options: argparse.Namespace) -> Setup:
+def setup_from(options: argparse.Namespace) -> "Setup":
+    from boxpush_eval.overhead.setup import Setup, parse_colours, parse_corners
+
+    marker = {name: vars(options)[name] for name in ("marker_height_m", "marker_behind_axle_m")}
     return Setup(
         task=options.task,
         corners=parse_corners(" ".join(options.corners)) if options.corners else None,
         colours=parse_colours(" ".join(options.colour)),
         steady=options.steady,
-        marker_height_m=options.marker_height_m,
-        marker_behind_axle_m=options.marker_behind_axle_m,
+        **{name: value for name, value in marker.items() if value is not None},
     )
 
 
