@@ -69,7 +69,11 @@ class Checkpoint(NamedTuple):
 
 
 def write(folder: Path, state: RunState, variables: Mapping[str, Any]) -> None:
-    arrays = {name: np.array(variable) for name, variable in variables.items()}
+    # Jazzy's NumPy cannot make an array straight from a Keras variable.
+    arrays = {
+        name: np.array(each if isinstance(each, np.ndarray) else each.numpy())
+        for name, each in variables.items()
+    }
     text = json.dumps({"format_version": FORMAT_VERSION} | state.model_dump())
     with atomic(folder / FILE_NAME) as partial:
         partial.write_bytes(save(arrays, {"boxpush": text, "sha256": _sha256(text, arrays)}))
