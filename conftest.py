@@ -28,7 +28,7 @@ _domains = itertools.cycle(range(1 + _worker, 101, _workers))
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left with one when the others are done."""
-    longest = ("test_study_verb", "test_pipeline", "test_docs", "test_demo", "test_study_")
+    longest = ("test_study_", "test_pipeline", "test_docs", "test_demo")
     items.sort(key=lambda item: not item.path.stem.startswith(longest))
 
 

@@ -13,10 +13,8 @@ from boxpush_core.files.outputs import atomic, claimed_file, claimed_folder, ref
 
 if TYPE_CHECKING:
     from boxpush_eval.overhead.footage import Footage
-    from boxpush_eval.results import Run
-
-if TYPE_CHECKING:
     from boxpush_eval.overhead.setup import Setup
+    from boxpush_eval.results import Run
 
 
 def add_setup_arguments(parser: argparse.ArgumentParser) -> None:
